@@ -1,0 +1,110 @@
+//! A chain: a target, a kernel, a position and a generator, advanced one step at a time.
+
+mod sink;
+pub use sink::{Sink, Step};
+
+use crate::kernel::{Kernel, Point};
+use crate::{DefaultRng, Error};
+
+/// A Markov chain over states `S` that samples the target `D` with the kernel `K`.
+#[derive(Clone, Debug)]
+pub struct Chain<D, S, K, R = DefaultRng> {
+    target: D,
+    kernel: K,
+    point: Point<S>,
+    /// `None` until the chain has started: generators have no `const` constructor.
+    rng: Option<R>,
+    target_version: u32,
+}
+
+impl<D, S, K, R> Chain<D, S, K, R> {
+    /// A chain that has not started, for a `static`. It takes no steps until [`start`](Self::start).
+    pub const fn idle(target: D, position: S, kernel: K) -> Self {
+        Self {
+            target,
+            kernel,
+            point: Point::new(position),
+            rng: None,
+            target_version: 0,
+        }
+    }
+
+    /// The current state.
+    pub fn position(&self) -> &S {
+        self.point.position()
+    }
+
+    /// The target. [`update_target`](Self::update_target) changes it.
+    pub fn target(&self) -> &D {
+        &self.target
+    }
+
+    /// The kernel, with whatever warm-up has taught it.
+    pub fn kernel(&self) -> &K {
+        &self.kernel
+    }
+}
+
+impl<D, S, K: Kernel<S, D, R>, R> Chain<D, S, K, R> {
+    /// A chain with a kernel and a generator of your choice.
+    pub fn with_kernel(target: D, start: S, kernel: K, rng: R) -> Result<Self, Error> {
+        let mut chain = Self::idle(target, start, kernel);
+        chain.begin(rng)?;
+        Ok(chain)
+    }
+
+    /// Starts afresh from `position`, in place, forgetting any tuning.
+    ///
+    /// After an error the chain is idle.
+    pub fn start(&mut self, position: S, rng: R) -> Result<(), Error> {
+        *self.point.edit() = position;
+        self.begin(rng)
+    }
+
+    fn begin(&mut self, rng: R) -> Result<(), Error> {
+        self.rng = None;
+        self.kernel.start(&mut self.point, &mut self.target)?;
+        self.rng = Some(rng);
+        Ok(())
+    }
+
+    /// Takes `steps` steps that tune the kernel and are not recorded.
+    ///
+    /// Many short calls give the same bits as one long call, and calling this after
+    /// [`sample`](Self::sample) takes the tuning up again.
+    pub fn warm_up(&mut self, steps: usize) {
+        let Some(rng) = &mut self.rng else { return };
+        for _ in 0..steps {
+            self.kernel.tune(&mut self.point, &mut self.target, rng);
+        }
+    }
+
+    /// Takes `steps` steps with the kernel fixed, and gives each state to `sink`.
+    ///
+    /// Many short calls give the same bits as one long call.
+    pub fn sample(&mut self, steps: usize, mut sink: impl Sink<S>) {
+        let Some(rng) = &mut self.rng else { return };
+        for _ in 0..steps {
+            let step = Step {
+                outcome: self.kernel.step(&mut self.point, &mut self.target, rng),
+                target_version: self.target_version,
+                log_density: self.point.cached(),
+            };
+            sink.record(self.point.position(), &step);
+        }
+    }
+
+    /// Changes the target in place, as when a new reading arrives, and re-evaluates the density.
+    ///
+    /// The position and the tuning are kept. Clear your sinks afterwards: a summary that spans a
+    /// change is refused.
+    pub fn update_target<V>(&mut self, change: impl FnOnce(&mut D) -> V) -> V {
+        let value = change(&mut self.target);
+        self.target_version = self.target_version.wrapping_add(1);
+        self.point.edit();
+        if self.rng.is_some() {
+            self.kernel.retarget(&mut self.point, &mut self.target);
+        }
+        value
+    }
+}

@@ -1,0 +1,87 @@
+//! Where a chain's draws go.
+
+use crate::Float;
+use crate::float::AnyFloat;
+use crate::kernel::Outcome;
+
+/// What a sink learns about a draw besides its value.
+///
+/// ```
+/// use chainless::chain::Step;
+///
+/// assert_eq!(Step::PUSHED.log_density::<f32>(), None);
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub struct Step {
+    /// What the kernel reported.
+    pub outcome: Outcome,
+    /// How many times the chain's target has been changed, wrapping.
+    pub target_version: u32,
+    pub(super) log_density: AnyFloat,
+}
+
+impl Step {
+    /// The step of a draw that came from no chain.
+    pub const PUSHED: Self = Self {
+        outcome: Outcome::NONE,
+        target_version: 0,
+        log_density: AnyFloat::None,
+    };
+
+    /// The log-density of the draw, if the kernel evaluated it and it is of type `T`.
+    #[inline(always)]
+    pub fn log_density<T: Float>(&self) -> Option<T> {
+        T::from_any(self.log_density)
+    }
+}
+
+/// Takes the draws of a chain, one at a time.
+///
+/// Closures over `&S`, `&mut` of everything in [`sink`](crate::sink), `&mut` of a
+/// [`Summary`](crate::Summary), and tuples of these are all sinks. For a type of your own,
+/// implement the trait on `&mut` of it:
+///
+/// ```
+/// use chainless::{Sink, chain::Step};
+///
+/// struct Highest(f32);
+///
+/// impl Sink<[f32; 1]> for &mut Highest {
+///     fn record(&mut self, draw: &[f32; 1], _: &Step) {
+///         self.0 = self.0.max(draw[0]);
+///     }
+/// }
+///
+/// let mut highest = Highest(0.0);
+/// (&mut highest).record(&[2.0], &Step::PUSHED);
+/// assert_eq!(highest.0, 2.0);
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot take draws of type `{S}`",
+    note = "pass a sink as `&mut summary`, and write a closure's argument type out, as in `|x: &[f32; 2]| ...`"
+)]
+pub trait Sink<S> {
+    /// Takes one draw. A rejected step gives the previous state again.
+    fn record(&mut self, draw: &S, step: &Step);
+}
+
+impl<S, F: FnMut(&S)> Sink<S> for F {
+    #[inline(always)]
+    fn record(&mut self, draw: &S, _: &Step) {
+        self(draw);
+    }
+}
+
+macro_rules! tuple_sink {
+    ($($sink:ident $index:tt),+) => {
+        impl<S, $($sink: Sink<S>),+> Sink<S> for ($($sink,)+) {
+            #[inline(always)]
+            fn record(&mut self, draw: &S, step: &Step) {
+                $(self.$index.record(draw, step);)+
+            }
+        }
+    };
+}
+
+for_tuples!(tuple_sink);

@@ -1,0 +1,1 @@
+//! Estimates, and the diagnostics that guard them.

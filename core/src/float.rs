@@ -1,0 +1,159 @@
+//! The two number types that everything is generic over.
+
+use core::fmt::Debug;
+use core::iter::Sum;
+use core::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Sub, SubAssign};
+
+/// `f32` or `f64`. Functions such as `exp` are in [`math`](crate::math).
+///
+/// ```
+/// use chainless::Float;
+///
+/// fn half<T: Float>(x: T) -> T {
+///     x * T::of(0.5)
+/// }
+/// assert_eq!(half(3.0_f32), 1.5);
+/// ```
+pub trait Float:
+    sealed::Sealed
+    + Copy
+    + Debug
+    + Default
+    + PartialOrd
+    + Send
+    + Sync
+    + 'static
+    + Add<Output = Self>
+    + Sub<Output = Self>
+    + Mul<Output = Self>
+    + Div<Output = Self>
+    + Neg<Output = Self>
+    + AddAssign
+    + SubAssign
+    + MulAssign
+    + DivAssign
+    + Sum
+{
+    /// 0.
+    const ZERO: Self;
+    /// 1.
+    const ONE: Self;
+    /// Not a number.
+    const NAN: Self;
+    /// +∞.
+    const INFINITY: Self;
+    /// −∞.
+    const NEG_INFINITY: Self;
+    /// The gap between 1 and the next number.
+    const EPSILON: Self;
+    /// The smallest positive normal number.
+    const MIN_POSITIVE: Self;
+    /// The largest finite number.
+    const MAX: Self;
+
+    /// A literal in this type. It is converted at compile time, so `f32` code stays free of `f64`.
+    fn of(literal: f64) -> Self;
+    /// The nearest number to a count.
+    fn from_u32(count: u32) -> Self;
+    /// Rounds towards zero and saturates; NaN gives 0.
+    fn to_u32(self) -> u32;
+    /// The same number as an `f64`, for use on a host.
+    fn to_f64(self) -> f64;
+    /// The magnitude.
+    fn abs(self) -> Self;
+    /// Whether this is neither infinite nor NaN.
+    fn is_finite(self) -> bool;
+    /// Whether this is NaN.
+    fn is_nan(self) -> bool;
+
+    /// This number, or `floor` if that is larger or this is NaN.
+    #[inline(always)]
+    fn at_least(self, floor: Self) -> Self {
+        if self > floor { self } else { floor }
+    }
+
+    /// This number, or `ceiling` if that is smaller or this is NaN.
+    #[inline(always)]
+    fn at_most(self, ceiling: Self) -> Self {
+        if self < ceiling { self } else { ceiling }
+    }
+}
+
+pub(crate) use sealed::AnyFloat;
+
+mod sealed {
+    /// A number of either width, or none, for types that must not name a float.
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+    pub enum AnyFloat {
+        None,
+        F32(f32),
+        F64(f64),
+    }
+
+    pub trait Sealed: Sized {
+        fn into_any(self) -> AnyFloat;
+        fn from_any(any: AnyFloat) -> Option<Self>;
+    }
+}
+
+macro_rules! float {
+    ($float:ident, $variant:ident) => {
+        impl sealed::Sealed for $float {
+            #[inline(always)]
+            fn into_any(self) -> AnyFloat {
+                AnyFloat::$variant(self)
+            }
+            #[inline(always)]
+            fn from_any(any: AnyFloat) -> Option<Self> {
+                match any {
+                    AnyFloat::$variant(value) => Some(value),
+                    _ => None,
+                }
+            }
+        }
+
+        impl Float for $float {
+            const ZERO: Self = 0.0;
+            const ONE: Self = 1.0;
+            const NAN: Self = $float::NAN;
+            const INFINITY: Self = $float::INFINITY;
+            const NEG_INFINITY: Self = $float::NEG_INFINITY;
+            const EPSILON: Self = $float::EPSILON;
+            const MIN_POSITIVE: Self = $float::MIN_POSITIVE;
+            const MAX: Self = $float::MAX;
+
+            #[inline(always)]
+            fn of(literal: f64) -> Self {
+                literal as $float
+            }
+            #[inline(always)]
+            fn from_u32(count: u32) -> Self {
+                count as $float
+            }
+            #[inline(always)]
+            fn to_u32(self) -> u32 {
+                self as u32
+            }
+            #[inline(always)]
+            fn to_f64(self) -> f64 {
+                self.into()
+            }
+            #[inline(always)]
+            fn abs(self) -> Self {
+                $float::abs(self)
+            }
+            #[inline(always)]
+            fn is_finite(self) -> bool {
+                $float::is_finite(self)
+            }
+            #[inline(always)]
+            fn is_nan(self) -> bool {
+                $float::is_nan(self)
+            }
+        }
+    };
+}
+
+float!(f32, F32);
+float!(f64, F64);

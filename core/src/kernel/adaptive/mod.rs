@@ -1,0 +1,1 @@
+//! Kernels that tune themselves in warm-up.

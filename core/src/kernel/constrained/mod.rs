@@ -1,0 +1,1 @@
+//! Parameters that are positive, bounded, ordered, on a simplex or periodic.

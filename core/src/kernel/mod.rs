@@ -1,0 +1,43 @@
+//! Markov kernels: the rules that move a chain from one state to the next.
+
+mod accept;
+mod outcome;
+mod point;
+
+pub mod adaptive;
+pub mod constrained;
+
+pub use accept::Candidate;
+pub use outcome::{Events, Outcome};
+pub use point::Point;
+
+use crate::{DefaultRng, Error};
+
+/// A rule for moving a state `S` that leaves the distribution of the target `D` unchanged.
+///
+/// A kernel asks of `D` only what it needs: a [`Target`](crate::Target) for Metropolis–Hastings,
+/// and plain data for Gibbs.
+pub trait Kernel<S, D, R = DefaultRng> {
+    /// Checks the starting point and forgets any tuning.
+    fn start(&mut self, point: &mut Point<S>, target: &mut D) -> Result<(), Error> {
+        let _ = (point, target);
+        Ok(())
+    }
+
+    /// Takes one step of a fixed Markov kernel.
+    fn step(&mut self, point: &mut Point<S>, target: &mut D, rng: &mut R) -> Outcome;
+
+    /// Takes one step of warm-up, which may change the kernel and need not preserve the target.
+    ///
+    /// The length of warm-up is not known: the kernel must be fit to [`step`](Self::step) after
+    /// any number of calls.
+    #[inline(always)]
+    fn tune(&mut self, point: &mut Point<S>, target: &mut D, rng: &mut R) -> Outcome {
+        self.step(point, target, rng)
+    }
+
+    /// Learns that the target has changed. The point has already forgotten its density.
+    fn retarget(&mut self, point: &mut Point<S>, target: &mut D) {
+        let _ = (point, target);
+    }
+}

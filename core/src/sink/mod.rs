@@ -1,0 +1,1 @@
+//! Accumulators that take draws in fixed memory.

@@ -1,0 +1,58 @@
+//! The distribution to sample: a log-density, and the data behind it.
+
+use crate::{Float, Rng};
+
+/// An unnormalised log-density over states of type `S`.
+///
+/// Any closure from `&S` to a float is a target. Implement the trait on a struct when the data
+/// will change, or when the chain's type must be named, as in a `static`.
+///
+/// ```
+/// use chainless::Target;
+///
+/// /// A level, read four times with noise of sd 1.
+/// struct Level {
+///     readings: [f32; 4],
+/// }
+///
+/// impl Target<[f32; 1]> for Level {
+///     type Float = f32;
+///
+///     fn log_density(&mut self, &[level]: &[f32; 1]) -> f32 {
+///         self.readings.iter().map(|y| -0.5 * (y - level) * (y - level)).sum()
+///     }
+/// }
+/// assert_eq!(Level { readings: [1.0; 4] }.log_density(&[0.0]), -2.0);
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a log-density over `{S}`",
+    note = "write the closure's argument type out, as in `|x: &[f32; 2]| ...`, with as many elements as the start"
+)]
+pub trait Target<S> {
+    /// `f32` or `f64`.
+    type Float: Float;
+
+    /// The log of the density at `state`, up to a constant; −∞ where the state is impossible.
+    ///
+    /// The same state must give the same value until the chain's
+    /// [`update_target`](crate::Chain::update_target) is called.
+    fn log_density(&mut self, state: &S) -> Self::Float;
+
+    /// Moves `state` to a random plausible place, such as a draw from the prior, and returns
+    /// `true`. Warm-up looks for other modes from such places.
+    ///
+    /// By default no such region is known, and this returns `false`.
+    fn scatter(&mut self, state: &mut S, rng: &mut dyn Rng) -> bool {
+        let _ = (state, rng);
+        false
+    }
+}
+
+impl<S, T: Float, F: FnMut(&S) -> T> Target<S> for F {
+    type Float = T;
+
+    #[inline(always)]
+    fn log_density(&mut self, state: &S) -> T {
+        self(state)
+    }
+}

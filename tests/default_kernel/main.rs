@@ -1,0 +1,1 @@
+//! The self-tuning kernels against exact answers.
