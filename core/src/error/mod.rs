@@ -43,6 +43,35 @@ pub enum Error {
         /// The row at which factoring failed, from 0.
         row: u32,
     },
+    /// An independence proposal could never propose the start, so the chain could never leave it.
+    StartOutsideProposal,
+    /// An entry of a proposal matrix is negative or not finite.
+    MatrixEntry {
+        /// Its row, from 0.
+        row: u32,
+        /// Its column, from 0.
+        column: u32,
+    },
+    /// A row of a proposal matrix does not have one entry for each state.
+    RowLength {
+        /// The row, from 0.
+        row: u32,
+    },
+    /// A row of a proposal matrix does not sum to 1.
+    RowSum {
+        /// The row, from 0.
+        row: u32,
+    },
+    /// A state's weight is negative or not finite.
+    Weight {
+        /// The state, from 0.
+        state: u32,
+    },
+    /// A finite-state chain could never get from its start to a state of positive weight.
+    Unreachable {
+        /// The first such state, from 0.
+        state: u32,
+    },
     /// The draws cannot support an estimate.
     Problem(Problem),
 }
@@ -75,6 +104,25 @@ impl fmt::Display for Error {
             Self::NotPositiveDefinite { row } => {
                 write!(f, "the matrix is not positive definite at row {row}")
             }
+            Self::StartOutsideProposal => f.write_str(
+                "the proposal's density is 0 or infinite at the start, so the chain could never leave it: use a proposal that covers the whole target",
+            ),
+            Self::MatrixEntry { row, column } => write!(
+                f,
+                "the proposal matrix is negative or not finite at row {row}, column {column}"
+            ),
+            Self::RowLength { row } => write!(
+                f,
+                "row {row} of the proposal matrix must have one entry for each state"
+            ),
+            Self::RowSum { row } => write!(f, "row {row} of the proposal matrix does not sum to 1"),
+            Self::Weight { state } => {
+                write!(f, "the weight of state {state} is negative or not finite")
+            }
+            Self::Unreachable { state } => write!(
+                f,
+                "state {state} cannot be reached from the start: it needs a path through states of positive weight, by moves that can be proposed in both directions"
+            ),
             Self::Problem(problem) => problem.fmt(f),
         }
     }

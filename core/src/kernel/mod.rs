@@ -1,15 +1,33 @@
 //! Markov kernels: the rules that move a chain from one state to the next.
+//!
+//! [`Metropolis`], [`FiniteState`] and [`Gibbs`] move a state. The rest combine kernels: a tuple
+//! or an array runs them in order, [`RandomScan`] picks one, [`Block`] confines one to part of the
+//! state, and [`Sweep`] gives one to each element of an array.
 
 mod accept;
+mod block;
+mod finite;
+mod gibbs;
+mod metropolis;
 mod outcome;
 mod point;
+mod proposal;
+mod random_scan;
+mod sequence;
 
 pub mod adaptive;
 pub mod constrained;
 
 pub use accept::Candidate;
+pub use block::{AsArray, Block, Element, Given, Part, Run, Sweep};
+pub use finite::{FiniteState, ProposalMatrix, Weights};
+pub use gibbs::{Conditional, Gibbs};
+pub use metropolis::Metropolis;
 pub use outcome::{Events, Outcome};
 pub use point::Point;
+pub use proposal::{Flip, GaussianWalk, IntegerWalk, Proposal};
+pub use random_scan::RandomScan;
+pub use sequence::Sequence;
 
 use crate::{DefaultRng, Error};
 
@@ -17,6 +35,10 @@ use crate::{DefaultRng, Error};
 ///
 /// A kernel asks of `D` only what it needs: a [`Target`](crate::Target) for Metropolis–Hastings,
 /// and plain data for Gibbs.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a kernel for states of type `{S}`",
+    note = "wrap a proposal in `Metropolis::new` and a conditional in `Gibbs::new`; use `Block` or `Sweep` for part of a state"
+)]
 pub trait Kernel<S, D, R = DefaultRng> {
     /// Checks the starting point and forgets any tuning.
     fn start(&mut self, point: &mut Point<S>, target: &mut D) -> Result<(), Error> {

@@ -20,7 +20,7 @@ bitflags::bitflags! {
         const NAN = 1 << 1;
         /// A proposal was rejected because its log-density was +∞.
         const INFINITE = 1 << 2;
-        /// A Gibbs conditional returned an error.
+        /// A Gibbs conditional returned an error, or new weights broke a finite-state kernel.
         const FAILED = 1 << 3;
         /// Warm-up has not found the posterior yet, so the draws cannot be trusted.
         const NOT_WARMED_UP = 1 << 4;

@@ -1,5 +1,6 @@
 //! A position and its cached density.
 
+use super::Part;
 use crate::float::AnyFloat;
 use crate::{Error, Float, Target};
 
@@ -108,16 +109,44 @@ impl<S> Point<S> {
     pub(super) fn remember<T: Float>(&mut self, log_density: T) {
         self.log_density = log_density.into_any();
     }
+
+    /// Lets `visit` work on one part of the position as a point of its own.
+    ///
+    /// The part's density given the rest is the joint density, so the two points share one cache
+    /// and one revision. `visit` may try values of the part in the whole position, which it also
+    /// gets, but must leave the rest alone.
+    #[inline(always)]
+    pub(super) fn focus<P: Part<S>, V>(
+        &mut self,
+        part: &P,
+        visit: impl FnOnce(&mut Point<P::Value>, &mut S) -> V,
+    ) -> V {
+        let mut inner = Point {
+            position: part.of(&mut self.position).clone(),
+            log_density: self.log_density,
+            revision: self.revision,
+        };
+        let value = visit(&mut inner, &mut self.position);
+        *part.of(&mut self.position) = inner.position;
+        self.log_density = inner.log_density;
+        self.revision = inner.revision;
+        value
+    }
 }
 
 impl<T: Float, const N: usize> Point<[T; N]> {
     /// Refuses a position with a coordinate that is NaN or infinite.
     pub(super) fn check_finite(&self) -> Result<(), Error> {
-        match self.position.iter().position(|x| !x.is_finite()) {
-            Some(index) => Err(Error::StartOutOfRange {
-                index: index as u32,
-            }),
-            None => Ok(()),
-        }
+        check_finite(&self.position)
+    }
+}
+
+/// Refuses a start with a coordinate that is NaN or infinite.
+pub(super) fn check_finite<T: Float>(start: &[T]) -> Result<(), Error> {
+    match start.iter().position(|x| !x.is_finite()) {
+        Some(index) => Err(Error::StartOutOfRange {
+            index: index as u32,
+        }),
+        None => Ok(()),
     }
 }

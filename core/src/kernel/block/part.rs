@@ -1,0 +1,80 @@
+//! Ways to point at part of a state.
+
+/// A fixed place inside a state `S`. [`Block`](super::Block)'s constructors choose one for you.
+///
+/// ```
+/// use chainless::kernel::{Part, Run};
+///
+/// assert_eq!(Run::<1, 2>.of(&mut [10, 11, 12, 13]), &[11, 12]);
+/// ```
+pub trait Part<S> {
+    /// What the place holds.
+    type Value: Clone;
+
+    /// The place in this state.
+    fn of<'a>(&self, state: &'a mut S) -> &'a mut Self::Value;
+}
+
+impl<S, B: Clone, F: Fn(&mut S) -> &mut B> Part<S> for F {
+    type Value = B;
+
+    #[inline(always)]
+    fn of<'a>(&self, state: &'a mut S) -> &'a mut B {
+        self(state)
+    }
+}
+
+/// The part for [`Block::scalar`](super::Block::scalar): a value, seen as an array of one.
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub struct AsArray;
+
+impl<E: Clone> Part<E> for AsArray {
+    type Value = [E; 1];
+
+    #[inline(always)]
+    fn of<'a>(&self, state: &'a mut E) -> &'a mut [E; 1] {
+        core::array::from_mut(state)
+    }
+}
+
+/// The part for [`Block::run`](super::Block::run): `LEN` elements of an array, from `START` on.
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub struct Run<const START: usize, const LEN: usize>;
+
+impl<E: Clone, const N: usize, const START: usize, const LEN: usize> Part<[E; N]>
+    for Run<START, LEN>
+{
+    type Value = [E; LEN];
+
+    #[inline(always)]
+    fn of<'a>(&self, state: &'a mut [E; N]) -> &'a mut [E; LEN] {
+        const { assert!(LEN > 0 && START + LEN <= N, "the run must fit in the array") };
+        // The lengths are constants, so the optimiser removes both checks.
+        &mut state.split_at_mut(START).1.as_chunks_mut().0[0]
+    }
+}
+
+/// The part for each kernel of a [`Sweep`](super::Sweep): one element of an array.
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub struct Element(pub(super) usize);
+
+impl Element {
+    /// Which element, from 0.
+    pub const fn index(&self) -> usize {
+        self.0
+    }
+}
+
+impl<E: Clone, const N: usize> Part<[E; N]> for Element {
+    type Value = E;
+
+    #[inline(always)]
+    fn of<'a>(&self, state: &'a mut [E; N]) -> &'a mut E {
+        const { assert!(N > 0, "there must be an element to update") };
+        // A sweep's index is always in range; this shows it to the optimiser.
+        &mut state[if self.0 < N { self.0 } else { 0 }]
+    }
+}
