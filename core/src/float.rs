@@ -92,6 +92,10 @@ mod sealed {
     }
 
     pub trait Sealed: Sized {
+        /// Picks the code for a width at compile time, so the other width's is never linked.
+        const IS_F32: bool = size_of::<Self>() == 4;
+        fn from_f32(value: f32) -> Self;
+        fn to_f32(self) -> f32;
         fn into_any(self) -> AnyFloat;
         fn from_any(any: AnyFloat) -> Option<Self>;
     }
@@ -100,6 +104,14 @@ mod sealed {
 macro_rules! float {
     ($float:ident, $variant:ident) => {
         impl sealed::Sealed for $float {
+            #[inline(always)]
+            fn from_f32(value: f32) -> Self {
+                value.into()
+            }
+            #[inline(always)]
+            fn to_f32(self) -> f32 {
+                self as f32
+            }
             #[inline(always)]
             fn into_any(self) -> AnyFloat {
                 AnyFloat::$variant(self)

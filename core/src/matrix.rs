@@ -73,6 +73,27 @@ impl<T: Float, const N: usize> Cholesky<T, N> {
         z
     }
 
+    /// Lᵀ x.
+    pub(crate) fn transposed_times(&self, x: &[T; N]) -> [T; N] {
+        core::array::from_fn(|j| {
+            let terms = self.rows.iter().zip(x).skip(j);
+            terms.map(|(row, &x)| row[j] * x).sum()
+        })
+    }
+
+    /// The x for which Lᵀ x = z.
+    pub(crate) fn solve_transposed(&self, z: &[T; N]) -> [T; N] {
+        let mut x = *z;
+        for i in (0..N).rev() {
+            let solved = x[i] / self.rows[i][i];
+            for (rest, &entry) in x.iter_mut().zip(&self.rows[i]).take(i) {
+                *rest -= entry * solved;
+            }
+            x[i] = solved;
+        }
+        x
+    }
+
     /// ln det L, which is half the log-determinant of the matrix.
     pub fn ln_det(&self) -> T {
         (0..N).map(|i| math::ln(self.rows[i][i])).sum()

@@ -1,34 +1,60 @@
 //! Maths for models, with the same bits on every target.
+//!
+//! `x.exp()` does not exist without std, and with std its last bit depends on the platform. These
+//! functions take `f32` or `f64`, and never use `f64` arithmetic for an `f32`.
+//!
+//! ```
+//! use chainless::math;
+//!
+//! let decay = |t: f32| math::exp(-0.5 * t) * math::cos(t);
+//! assert_eq!(decay(0.0), 1.0);
+//! ```
 
-use crate::Float;
-use crate::float::AnyFloat;
-
+/// Defines a function that is generic over the float from one implementation for each width.
 macro_rules! by_width {
-    ($(#[$doc:meta] $name:ident: $single:path, $double:path;)*) => {$(
-        #[$doc]
+    ($(
+        $(#[$doc:meta])+
+        $name:ident($($argument:ident),+) = $single:path, $double:path;
+        $example:literal => $answer:literal
+    )*) => {$(
+        $(#[$doc])+
+        #[doc = example!(concat!("math::", $example) => $answer)]
         #[inline]
-        pub fn $name<T: Float>(x: T) -> T {
-            T::from_any(match x.into_any() {
-                AnyFloat::F32(x) => AnyFloat::F32($single(x)),
-                AnyFloat::F64(x) => AnyFloat::F64($double(x)),
-                AnyFloat::None => AnyFloat::None,
-            })
-            .unwrap_or(x)
+        pub fn $name<T: Float>($($argument: T),+) -> T {
+            if T::IS_F32 {
+                T::from_f32($single($($argument.to_f32()),+))
+            } else {
+                T::of($double($($argument.to_f64()),+))
+            }
         }
     )*};
 }
 
-by_width! {
-    /// The square root.
-    sqrt: libm::sqrtf, libm::sqrt;
-    /// The natural logarithm.
-    ln: libm::logf, libm::log;
-    /// ln(1 + x), accurate near 0.
-    ln_1p: libm::log1pf, libm::log1p;
-    /// e to the power x.
-    exp: libm::expf, libm::exp;
-    /// The largest whole number at most x.
-    floor: libm::floorf, libm::floor;
-    /// ln Γ(x).
-    ln_gamma: libm::lgammaf, libm::lgamma;
+/// A doctest that checks one call.
+macro_rules! example {
+    ($call:expr => $answer:literal) => {
+        concat!(
+            "\n```\nlet y: f32 = chainless::",
+            $call,
+            ";\n",
+            "assert!((y - ",
+            $answer,
+            ").abs() < 1e-4);\n```"
+        )
+    };
 }
+
+pub(crate) use example;
+
+pub(crate) mod compile_time;
+mod elementary;
+mod exp_ln;
+mod gamma;
+mod probability;
+mod trigonometry;
+
+pub use elementary::*;
+pub use gamma::ln_gamma;
+pub(crate) use gamma::ln_poisson_term;
+pub(crate) use probability::{HALF_LN_TAU, mills_ratio};
+pub use probability::{ln_add_exp, ln_normal_cdf, logistic, logit, normal_cdf, softplus, x_ln_y};

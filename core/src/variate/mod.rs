@@ -1,53 +1,118 @@
-//! Random variates for proposals and conditionals.
+//! Random variates for proposals and conditionals, and their [log-densities](log_density).
+//!
+//! Every rejection loop is bounded. A working generator reaches a bound less than once in 10¹⁸
+//! draws; a stuck one gets a value in the support.
 
-use crate::{Float, Rng, math};
+use crate::{Error, Float, Rng};
 
+mod bernoulli;
+mod beta;
+mod binomial;
+mod categorical;
+mod chance;
+mod counts;
+mod dirichlet;
+mod exponential;
+mod gamma;
 mod generator;
-pub use generator::{DefaultRng, generator};
+mod inverse_gamma;
+pub mod log_density;
+mod multivariate_normal;
+mod normal;
+mod poisson;
+mod student_t;
+mod truncated_normal;
+mod uniform;
+mod ziggurat;
 
-/// A uniform draw strictly between 0 and 1.
-pub fn unit<T: Float>(rng: &mut (impl Rng + ?Sized)) -> T {
-    (T::from_u32(rng.next_u32() >> 9) + T::of(0.5)) * T::of(1.0 / 8_388_608.0)
+pub use bernoulli::Bernoulli;
+pub use beta::Beta;
+pub use binomial::Binomial;
+pub use categorical::{Categorical, categorical_ln};
+pub use chance::log_chance;
+pub use dirichlet::Dirichlet;
+pub use exponential::{Exponential, standard_exponential};
+pub use gamma::Gamma;
+pub(crate) use gamma::standard_gamma;
+pub use generator::{DefaultRng, generator, stream};
+pub use inverse_gamma::InverseGamma;
+pub use multivariate_normal::MultivariateNormal;
+pub use normal::Normal;
+pub use poisson::Poisson;
+pub use student_t::StudentT;
+pub use truncated_normal::TruncatedNormal;
+pub use uniform::{Uniform, below, unit};
+pub use ziggurat::{standard_normal, standard_normals};
+
+/// A distribution that can be drawn from, and whose density is known.
+///
+/// ```
+/// use chainless::variate::{Gamma, Variate, generator};
+///
+/// let mut rng = generator(1);
+/// let gamma = Gamma::new(2.0_f32, 0.5)?;
+/// let x = gamma.sample(&mut rng);
+/// assert!(gamma.log_density(&x).is_finite());
+/// # Ok::<(), chainless::Error>(())
+/// ```
+pub trait Variate {
+    /// What a draw is.
+    type Value;
+    /// The number type of the parameters and the density.
+    type Float: Float;
+
+    /// One draw.
+    fn sample(&self, rng: &mut (impl Rng + ?Sized)) -> Self::Value;
+
+    /// The normalised log-density (or log-probability), which is −∞ outside the support.
+    fn log_density(&self, value: &Self::Value) -> Self::Float;
 }
 
-/// A uniform index below `bound`, or 0 if `bound` is 0.
-pub fn below(rng: &mut (impl Rng + ?Sized), bound: u32) -> u32 {
-    ((u64::from(rng.next_u32()) * u64::from(bound)) >> 32) as u32
-}
+/// The bound on rejection loops, all of which accept about half of their tries or more.
+const TRIES: u32 = 64;
 
-/// True with probability min(1, exp(`log_probability`)); false for NaN.
-pub fn log_chance<T: Float>(rng: &mut (impl Rng + ?Sized), log_probability: T) -> bool {
-    log_probability >= T::ZERO || math::ln(unit::<T>(rng)) < log_probability
-}
-
-/// A draw from the normal distribution with mean 0 and standard deviation 1.
-pub fn standard_normal<T: Float>(rng: &mut (impl Rng + ?Sized)) -> T {
-    for _ in 0..64 {
-        let [u, v] = [(); 2].map(|()| unit::<T>(rng) * T::of(2.0) - T::ONE);
-        let s = u * u + v * v;
-        if s < T::ONE {
-            return u * math::sqrt(T::of(-2.0) * math::ln(s) / s);
-        }
+/// Whether x is above 0 and finite.
+#[inline(always)]
+fn is_positive<T: Float>(x: T) -> bool {
+    if T::IS_F32 {
+        // One integer comparison, where soft floats would make two calls.
+        (1..f32::INFINITY.to_bits()).contains(&x.to_f32().to_bits())
+    } else {
+        x > T::ZERO && x < T::INFINITY
     }
-    T::ZERO
 }
 
-/// A draw from the exponential distribution with mean 1.
-pub fn standard_exponential<T: Float>(rng: &mut (impl Rng + ?Sized)) -> T {
-    -math::ln(unit::<T>(rng))
+/// Whether p is from 0 to 1.
+#[inline(always)]
+fn is_probability<T: Float>(p: T) -> bool {
+    p >= T::ZERO && p <= T::ONE
 }
 
-/// A draw from the gamma distribution with rate 1, for a `shape` of at least 1.
-pub(crate) fn standard_gamma<T: Float>(rng: &mut (impl Rng + ?Sized), shape: T) -> T {
-    let d = shape - T::of(1.0 / 3.0);
-    let c = T::ONE / math::sqrt(T::of(9.0) * d);
-    for _ in 0..64 {
-        let z = standard_normal::<T>(rng);
-        let root = T::ONE + c * z;
-        let v = root * root * root;
-        if log_chance(rng, T::of(0.5) * z * z + d * (T::ONE - v + math::ln(v))) {
-            return d * v;
-        }
+#[inline(always)]
+fn require(holds: bool, requirement: &'static str) -> Result<(), Error> {
+    if holds {
+        Ok(())
+    } else {
+        Err(Error::Argument(requirement))
     }
-    d
+}
+
+/// Keeps a draw that underflowed or overflowed positive and finite, so that its logarithm is usable.
+#[inline(always)]
+fn keep_positive<T: Float>(x: T) -> T {
+    if T::IS_F32 {
+        let bits = x.to_f32().to_bits();
+        T::from_f32(f32::from_bits(
+            bits.clamp(f32::MIN_POSITIVE.to_bits(), f32::MAX.to_bits()),
+        ))
+    } else {
+        x.at_least(T::MIN_POSITIVE).at_most(T::MAX)
+    }
+}
+
+/// Keeps a fraction that rounded to 0 or 1 strictly between them.
+#[inline(always)]
+fn keep_fraction<T: Float>(x: T) -> T {
+    x.at_least(T::MIN_POSITIVE)
+        .at_most(T::ONE - T::EPSILON * T::of(0.5))
 }
