@@ -26,6 +26,7 @@ pub mod estimate;
 
 pub use chain::{Chain, Sink};
 pub use error::{Error, Problem};
+pub use estimate::{Estimate, Summary};
 pub use float::Float;
 pub use rand_core::{self, Rng};
 pub use target::Target;

@@ -2,19 +2,76 @@
 
 use core::fmt;
 
-/// Why the draws cannot support an estimate. `Display` says what to try.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "defmt", derive(defmt::Format))]
-#[non_exhaustive]
-#[repr(u8)]
-pub enum Problem {
-    /// There are too few draws to judge.
-    TooFewDraws = 1,
+macro_rules! problems {
+    ($($code:literal $name:ident $message:literal)*) => {
+        /// Why the draws cannot support an estimate. `Display` says what to try.
+        ///
+        /// ```
+        /// use chainless::Problem;
+        ///
+        /// assert_eq!(Problem::from_code(Problem::Stuck.code()), Some(Problem::Stuck));
+        /// assert!(Problem::TooFewDraws.to_string().contains("sample for longer"));
+        /// ```
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+        #[non_exhaustive]
+        #[repr(u8)]
+        pub enum Problem {
+            $(#[doc = concat!("\"", $message, "\"")] $name = $code,)*
+        }
+
+        impl Problem {
+            /// The problem that has this [`code`](Self::code), if this release knows it.
+            pub const fn from_code(code: u8) -> Option<Self> {
+                match code {
+                    $($code => Some(Self::$name),)*
+                    _ => None,
+                }
+            }
+
+            /// The cause and what to try, as `Display` prints them.
+            pub const fn message(self) -> &'static str {
+                match self {
+                    $(Self::$name => $message,)*
+                }
+            }
+        }
+    };
+}
+
+problems! {
+    1 TooFewDraws "too few draws to judge: sample for longer"
+    2 NoSuchIndex "there is no parameter or value with that index: they count from 0"
+    3 TargetChanged "the target changed between draws: clear the sinks after update_target"
+    4 FailedConditional "a Gibbs conditional failed: check the parameters that it gives its distribution"
+    5 InfiniteDensity "the log-density was +inf at a proposal: look for a division by 0, or a scale that can reach 0"
+    6 OutsideSupport "the chain sat where the log-density is -inf: warm up again, or restart at a possible state"
+    7 NotWarmedUp "warm-up has not found the posterior: warm up for longer, then clear the sinks"
+    8 CoarseDensity "the log-density is too large for its float type to resolve: drop its constant terms, or use f64"
+    9 MissedMode "the posterior has a mode that is not sampled in proportion: rule it out with a prior or more data"
+    10 Stuck "the chain, or one block of it, hardly ever moves: warm up for longer, or take smaller steps"
+    11 StickySpell "the chain stood still for a long spell, so it explores some region badly: warm up for longer, or reparameterise"
+    12 NonFiniteDraw "a draw was NaN or infinite: check the model and any function of the draws"
+    13 ExtremeScale "a parameter's spread is too large or small to square in its float type: change its units, or give it a proper prior"
+    14 CoarsePosition "a parameter's spread is finer than its float type can step: sample its offset from a nominal value, or use f64"
+    15 DuplicateChains "two chains gave the same draws: give each its own seed"
+    16 ChainsDisagree "the chains disagree: warm up for longer, and look for several modes"
+    17 Drift "the chain wanders without settling: give every parameter a proper prior, and warm up and sample for much longer"
+    18 LowEss "fewer than 100 effective draws: sample for longer"
+    19 HalvesDisagree "early and late draws disagree: warm up for longer, then clear the sinks and sample for longer"
+    20 Constant "this quantity never changed: if it is discrete use Counts, and if it should vary check its update and its float precision"
+}
+
+impl Problem {
+    /// A byte that means the same in every release. It is never 0, which is free to mean "none".
+    pub const fn code(self) -> u8 {
+        self as u8
+    }
 }
 
 impl fmt::Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("too few draws: sample for longer")
+        f.write_str(self.message())
     }
 }
 

@@ -1,1 +1,90 @@
 //! Estimates, and the diagnostics that guard them.
+//!
+//! A [`Summary`] takes one chain's draws, keeping a [`Marginal`] for each parameter. A [`Pool`]
+//! reads one summary or several, and gives an [`Estimate`] or a [`Problem`](crate::Problem).
+
+mod column;
+mod marginal;
+mod modes;
+mod pool;
+mod rhat;
+mod summary;
+
+pub use marginal::Marginal;
+pub use pool::Pool;
+pub use summary::Summary;
+
+use crate::Float;
+use core::fmt;
+
+/// What the draws say about one parameter.
+///
+/// ```
+/// use chainless::{Summary, variate};
+///
+/// let mut rng = variate::generator(1);
+/// let mut summary = Summary::new();
+/// for _ in 0..10_000 {
+///     summary.push(&[variate::unit::<f32>(&mut rng)]);
+/// }
+/// let x = summary.estimate(0)?;
+/// assert!((x.mean - 0.5).abs() < 4.0 * x.mcse);
+/// assert!(format!("{x:.1}").starts_with("0.5 ± 0.3"));
+/// # Ok::<(), chainless::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
+pub struct Estimate<T> {
+    /// The posterior mean.
+    pub mean: T,
+    /// The posterior standard deviation: how uncertain the data leave the parameter.
+    pub sd: T,
+    /// The Monte Carlo standard error: how far `mean` may be off because the run was finite.
+    pub mcse: T,
+    /// The effective sample size: how many independent draws would give as good a mean.
+    pub ess: T,
+    /// Rank-normalised and folded split R-hat, which is near 1 when all parts of the run agree.
+    pub rhat: T,
+    /// The 5% quantile.
+    pub q05: T,
+    /// The 50% quantile.
+    pub median: T,
+    /// The 95% quantile.
+    pub q95: T,
+    /// Whether the draws clearly fall into separate groups, so that `mean` may lie between them.
+    pub multimodal: bool,
+}
+
+/// One line. A precision, as in `{:.2}`, sets the decimals, which otherwise follow the MCSE.
+impl<T: Float> fmt::Display for Estimate<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [mean, sd, mcse, ess, rhat, q05, median, q95] = [
+            self.mean,
+            self.sd,
+            self.mcse,
+            self.ess,
+            self.rhat,
+            self.q05,
+            self.median,
+            self.q95,
+        ]
+        .map(T::to_f64);
+        let by_error = if mcse > 0.0 {
+            1.0 - libm::floor(libm::log10(mcse))
+        } else {
+            3.0
+        };
+        let digits = f.precision().unwrap_or(by_error as usize);
+        write!(
+            f,
+            "{mean:.digits$} ± {sd:.digits$} (median {median:.digits$}, \
+             90% in {q05:.digits$} to {q95:.digits$}, MCSE {mcse:.digits$}, \
+             ESS {ess:.0}, R-hat {rhat:.3})"
+        )?;
+        if self.multimodal {
+            f.write_str(", several modes")?;
+        }
+        Ok(())
+    }
+}

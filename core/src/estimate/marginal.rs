@@ -1,0 +1,136 @@
+//! Everything that is kept about one parameter.
+
+use super::{Estimate, Pool};
+use crate::chain::Step;
+use crate::sink::parts::{Digest, Ladder, Sums, Watch};
+use crate::sink::sink;
+use crate::{Float, Problem};
+
+/// How many draws go into a fingerprint.
+const OPENING: u64 = 256;
+
+/// One parameter's part of a [`Summary`](super::Summary), and a sink for a single float.
+///
+/// It holds all that an estimate needs, so code that does not know the number of parameters can
+/// estimate from it, and [`Pool`] it with others.
+///
+/// ```
+/// use chainless::{Problem, estimate::Marginal};
+///
+/// let mut marginal = Marginal::new();
+/// for x in [3.0, 1.0, 2.0] {
+///     marginal.push(x);
+/// }
+/// assert_eq!(marginal.quantile(0.5), Some(2.0));
+/// assert_eq!(marginal.estimate(), Err(Problem::TooFewDraws));
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub struct Marginal<T> {
+    pub(super) watch: Watch,
+    pub(super) sums: Sums<T>,
+    pub(super) ladder: Ladder<T>,
+    pub(super) digest: Digest<T>,
+    pub(super) last: T,
+    /// A mix of the opening moves, which two chains share only if they share a random stream.
+    pub(super) fingerprint: T,
+}
+
+const _: () = assert!(size_of::<Marginal<f32>>() <= 1280);
+
+impl<T: Float> Marginal<T> {
+    /// No draws yet.
+    pub const fn new() -> Self {
+        Self {
+            watch: Watch::EMPTY,
+            sums: Sums::EMPTY,
+            ladder: Ladder::EMPTY,
+            digest: Digest::EMPTY,
+            last: T::ZERO,
+            fingerprint: T::ZERO,
+        }
+    }
+
+    /// Forgets every draw.
+    pub fn clear(&mut self) {
+        self.watch = Watch::EMPTY;
+        self.sums = Sums::EMPTY;
+        self.ladder = Ladder::EMPTY;
+        self.digest.clear();
+        (self.last, self.fingerprint) = (T::ZERO, T::ZERO);
+    }
+
+    /// Adds a draw that came from no chain.
+    pub fn push(&mut self, x: T) {
+        record(core::slice::from_mut(self), &[x], &Step::PUSHED);
+    }
+
+    /// How many draws there have been.
+    pub fn count(&self) -> u64 {
+        self.watch.count
+    }
+
+    /// The estimate, if this parameter's own diagnostics pass.
+    pub fn estimate(&self) -> Result<Estimate<T>, Problem> {
+        Pool::of(self).estimate(0)
+    }
+
+    /// The estimate unchecked; what is undefined is NaN.
+    pub fn provisional(&self) -> Estimate<T> {
+        Pool::of(self).provisional(0)
+    }
+
+    /// The value with a share `p` of the draws below it, unchecked.
+    pub fn quantile(&self, p: T) -> Option<T> {
+        Pool::of(self).quantile(0, p)
+    }
+
+    #[inline(always)]
+    fn add(&mut self, x: T, count: u64) {
+        if Sums::<T>::is_due(count) {
+            core::hint::cold_path();
+            self.sums.open(x, count);
+        }
+        if (1..OPENING).contains(&count) {
+            self.fingerprint = self.fingerprint * T::of(0.99) + (x - self.last);
+        }
+        self.last = x;
+        self.sums.add(x);
+        self.ladder.add(x);
+        self.digest.add(x);
+    }
+}
+
+/// Gives each marginal its coordinate of a draw.
+#[inline(always)]
+pub(super) fn record<T: Float>(marginals: &mut [Marginal<T>], draw: &[T], step: &Step) {
+    let Some(mut watch) = marginals.first().map(|first| first.watch) else {
+        return;
+    };
+    let count = watch.count;
+    let pairs = marginals.iter().zip(draw);
+    watch.observe(
+        step,
+        pairs.fold(false, |any, (marginal, &x)| any | (marginal.last != x)),
+    );
+    for (marginal, &x) in marginals.iter_mut().zip(draw) {
+        marginal.watch = watch;
+        marginal.add(x, count);
+    }
+}
+
+impl<T: Float> Default for Marginal<T> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<T> AsRef<[Self]> for Marginal<T> {
+    fn as_ref(&self) -> &[Self] {
+        core::slice::from_ref(self)
+    }
+}
+
+sink!([T: Float] Marginal<T>, T, |marginal, &x, step| {
+    record(core::slice::from_mut(marginal), &[x], step)
+});

@@ -1,0 +1,101 @@
+//! Estimates from one chain or several.
+
+use super::column::Column;
+use super::{Estimate, Marginal};
+use crate::{Float, Problem};
+use core::marker::PhantomData;
+
+/// The summaries of several chains on one target, read as one. It copies and allocates nothing.
+///
+/// A chain is anything that lends its [`Marginal`]s: a [`Summary`](super::Summary), a reference
+/// to one, a `Vec` of marginals, or a single marginal. Chains may differ in length.
+///
+/// ```
+/// use chainless::{Problem, Summary, estimate::Pool, variate};
+///
+/// let run = |seed, shift: f32| {
+///     let mut rng = variate::generator(seed);
+///     let mut summary = Summary::new();
+///     (0..2_000).for_each(|_| summary.push(&[shift + variate::unit::<f32>(&mut rng)]));
+///     summary
+/// };
+/// assert!(Pool::new(&[run(1, 0.0), run(2, 0.0)]).estimate(0)?.ess > 3_000.0);
+/// assert_eq!(Pool::new(&[run(1, 0.0), run(2, 0.5)]).estimate(0), Err(Problem::ChainsDisagree));
+/// # Ok::<(), chainless::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct Pool<'a, T, C> {
+    chains: &'a [C],
+    float: PhantomData<T>,
+}
+
+impl<'a, T: Float, C: AsRef<[Marginal<T>]>> Pool<'a, T, C> {
+    /// Pools these chains.
+    pub const fn new(chains: &'a [C]) -> Self {
+        Self {
+            chains,
+            float: PhantomData,
+        }
+    }
+
+    pub(super) const fn of(chain: &'a C) -> Self {
+        Self::new(core::slice::from_ref(chain))
+    }
+
+    /// The estimate of parameter `i`, if the diagnostics pass in every chain and between them.
+    ///
+    /// As in [`Summary::estimate`](super::Summary::estimate), trouble in any parameter refuses all.
+    pub fn estimate(&self, i: usize) -> Result<Estimate<T>, Problem> {
+        if self.chains.is_empty() {
+            return Err(Problem::TooFewDraws);
+        }
+        if self.column(i).is_none() {
+            return Err(Problem::NoSuchIndex);
+        }
+        // Codes rise from causes to symptoms.
+        let root_cause = (0..usize::MAX)
+            .map_while(|j| Some((j, self.column(j)?.check())))
+            .filter_map(|(j, verdict)| {
+                verdict
+                    .err()
+                    .filter(|&problem| j == i || problem != Problem::Constant)
+            })
+            .min_by_key(|problem| problem.code());
+        root_cause.map_or_else(|| Ok(self.provisional(i)), Err)
+    }
+
+    /// The estimate unchecked, for progress displays; what is undefined is NaN.
+    pub fn provisional(&self, i: usize) -> Estimate<T> {
+        self.column(i).map_or(
+            Estimate {
+                mean: T::NAN,
+                sd: T::NAN,
+                mcse: T::NAN,
+                ess: T::NAN,
+                rhat: T::NAN,
+                q05: T::NAN,
+                median: T::NAN,
+                q95: T::NAN,
+                multimodal: false,
+            },
+            |column| column.estimate(),
+        )
+    }
+
+    /// The value of parameter `i` with a share `p` of all the draws below it, unchecked.
+    pub fn quantile(&self, i: usize, p: T) -> Option<T> {
+        self.column(i)?.ranks().quantile(p)
+    }
+
+    /// Parameter `i` of every chain, if there are chains and all have it.
+    fn column(&self, i: usize) -> Option<Column<impl Iterator<Item = &'a Marginal<T>> + Clone>> {
+        let has_it = |chain: &C| i < chain.as_ref().len();
+        (!self.chains.is_empty() && self.chains.iter().all(has_it)).then(|| {
+            Column(
+                self.chains
+                    .iter()
+                    .filter_map(move |chain| chain.as_ref().get(i)),
+            )
+        })
+    }
+}

@@ -1,0 +1,164 @@
+//! The error of a mean of correlated draws, from batch means at every scale.
+
+use super::real;
+use crate::{Float, math};
+
+const LEVELS: usize = 12;
+/// The fewest batches whose correlation is worth testing.
+const TESTABLE: u32 = 16;
+
+/// The means of consecutive batches of one size.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+struct Level<T> {
+    mean: T,
+    /// The sum of squared deviations from `mean`.
+    squares: T,
+    /// The sum of squared differences between neighbours.
+    jumps: T,
+    last: T,
+}
+
+impl<T: Float> Level<T> {
+    const EMPTY: Self = Self {
+        mean: T::ZERO,
+        squares: T::ZERO,
+        jumps: T::ZERO,
+        last: T::ZERO,
+    };
+
+    /// The correlation of neighbouring batches, by von Neumann's ratio.
+    fn correlation(&self) -> T {
+        T::ONE - T::of(0.5) * self.jumps / self.squares
+    }
+}
+
+/// Levels of batch means, each with batches twice as long as the last.
+///
+/// The finest level is dropped when it fills, so the ladder follows a run of any length and most
+/// draws cost one addition.
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub(crate) struct Ladder<T> {
+    levels: [Level<T>; LEVELS],
+    /// What is taken from every draw, to keep the sums small.
+    origin: T,
+    /// The sum and the length of the unfinished batch.
+    sum: T,
+    filled: u32,
+    /// The length of the finest batches, less 1.
+    span: u32,
+    /// How many batches the finest level has.
+    batches: u32,
+}
+
+impl<T: Float> Ladder<T> {
+    pub const EMPTY: Self = Self {
+        levels: [Level::EMPTY; LEVELS],
+        origin: T::ZERO,
+        sum: T::ZERO,
+        filled: 0,
+        span: 0,
+        batches: 0,
+    };
+
+    #[inline(always)]
+    pub fn add(&mut self, x: T) {
+        self.sum += x - self.origin;
+        if self.filled < self.span {
+            self.filled += 1;
+        } else {
+            self.close_batch();
+        }
+    }
+
+    #[inline(never)]
+    fn close_batch(&mut self) {
+        let mut value = self.sum / (T::from_u32(self.span) + T::ONE);
+        (self.sum, self.filled) = (T::ZERO, 0);
+        if self.batches == 0 {
+            (self.origin, value) = (value, T::ZERO);
+        }
+        self.batches = self.batches.wrapping_add(1);
+        let mut count = self.batches;
+        for level in &mut self.levels {
+            let deviation = value - level.mean;
+            level.mean += deviation / T::from_u32(count);
+            level.squares += deviation * (value - level.mean);
+            let last = core::mem::replace(&mut level.last, value);
+            if count > 1 {
+                level.jumps += (value - last) * (value - last);
+            }
+            if count & 1 == 1 {
+                return;
+            }
+            value = T::of(0.5) * (last + value);
+            count >>= 1;
+        }
+        self.drop_finest(value);
+    }
+
+    /// Makes room for a level whose one batch is the whole run, and recentres on its `mean`.
+    #[cold]
+    fn drop_finest(&mut self, mean: T) {
+        let origin = self.origin + mean;
+        let shift = origin - core::mem::replace(&mut self.origin, origin);
+        let mut coarser = Level {
+            mean,
+            last: mean,
+            ..Level::EMPTY
+        };
+        for level in self.levels.iter_mut().rev() {
+            coarser.mean -= shift;
+            coarser.last -= shift;
+            core::mem::swap(level, &mut coarser);
+        }
+        self.batches >>= 1;
+        self.span = self.span << 1 | 1;
+    }
+
+    /// How many independent draws would give as good a mean as these `count` of this `variance`.
+    ///
+    /// It is NaN for a constant, and for fewer than four draws.
+    pub fn ess(&self, count: u64, variance: T) -> T {
+        let (mut chosen, mut too_short) = (0, false);
+        let mut finer_is_correlated = true;
+        let mut batches = self.batches;
+        for (index, level) in self.levels.iter().enumerate() {
+            if batches < TESTABLE {
+                break;
+            }
+            let correlation = level.correlation();
+            let chance = T::of(2.5) / math::sqrt(T::from_u32(batches));
+            let is_correlated = correlation > chance.at_least(T::of(0.2));
+            // With so few batches one level alone is too often correlated by chance.
+            let is_coarsest = batches < 2 * TESTABLE;
+            if is_correlated && (finer_is_correlated || !is_coarsest) {
+                (chosen, too_short) = (index + 1, is_coarsest);
+            } else if index == 0 && correlation < T::of(-0.25) {
+                chosen = 1;
+            }
+            finer_is_correlated = is_correlated;
+            batches >>= 1;
+        }
+        let Some(level) = self.levels.get(chosen).filter(|_| self.batches > 3) else {
+            return T::NAN;
+        };
+        // The variance of a batch mean plus twice its covariance with the next, without bias.
+        let m = T::from_u32(self.batches >> chosen);
+        let three = T::of(3.0);
+        let long_run = ((three * level.squares / m - level.jumps / (m - T::ONE))
+            / (T::ONE - three / m))
+            .at_least(T::of(0.3) * level.squares / (m - T::ONE));
+        let length = (T::from_u32(self.span) + T::ONE) * T::from_u32(1 << chosen);
+        let count = real::<T>(count);
+        let ess = variance / long_run * (count / length);
+        // Where even the longest batches are correlated, only their number can be vouched for.
+        let ceiling = if too_short {
+            m + m
+        } else {
+            count * T::of(20.0)
+        };
+        if ess > ceiling { ceiling } else { ess }
+    }
+}

@@ -1,0 +1,20 @@
+//! The estimators that sinks and summaries are built from.
+
+mod digest;
+mod ladder;
+mod ranks;
+mod sums;
+mod watch;
+
+pub(crate) use digest::Digest;
+pub(crate) use ladder::Ladder;
+pub(crate) use ranks::Ranks;
+pub(crate) use sums::Sums;
+pub(crate) use watch::{Watch, enough};
+
+use crate::Float;
+
+/// A count as a float, without the runtime's 64-bit conversion.
+pub(crate) fn real<T: Float>(count: u64) -> T {
+    T::from_u32((count >> 32) as u32) * T::of(4_294_967_296.0) + T::from_u32(count as u32)
+}
