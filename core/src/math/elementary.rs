@@ -1,6 +1,6 @@
 //! The functions of a maths library: `libm`'s, unless it is slow or computes an `f32` in `f64`.
 
-use super::{exp_ln, trigonometry};
+use super::{double, single, trigonometry};
 use crate::Float;
 
 by_width! {
@@ -8,16 +8,16 @@ by_width! {
     sqrt(x) = libm::sqrtf, libm::sqrt;
     "sqrt(9.0)" => "3.0"
     /// e to the power x.
-    exp(x) = exp_ln::exp, libm::exp;
+    exp(x) = single::exp, double::exp;
     "exp(1.0)" => "2.71828"
     /// exp(x) − 1, accurate near 0.
     exp_m1(x) = libm::expm1f, libm::expm1;
     "exp_m1(1e-9) * 1e9" => "1.0"
     /// The natural logarithm.
-    ln(x) = exp_ln::ln, libm::log;
+    ln(x) = single::ln, double::ln;
     "ln(2.0)" => "0.69315"
     /// ln(1 + x), accurate near 0.
-    ln_1p(x) = exp_ln::ln_1p, libm::log1p;
+    ln_1p(x) = single::ln_1p, libm::log1p;
     "ln_1p(1e-9) * 1e9" => "1.0"
     /// The logarithm to base 10.
     log10(x) = libm::log10f, libm::log10;

@@ -47,10 +47,12 @@ macro_rules! example {
 pub(crate) use example;
 
 pub(crate) mod compile_time;
+mod double;
 mod elementary;
-mod exp_ln;
+pub(crate) mod fixed_point;
 mod gamma;
 mod probability;
+mod single;
 mod trigonometry;
 
 pub use elementary::*;

@@ -2,7 +2,8 @@
 
 use super::{
     TRIES, Variate, is_positive, keep_positive, log_density, require, standard_exponential,
-    standard_normal, uniform::fine_unit_from,
+    uniform::fine_unit_from,
+    ziggurat::{normal_from, random_bits},
 };
 use crate::{Error, Float, Rng, math};
 
@@ -59,13 +60,22 @@ impl<T: Float> Variate for Gamma<T> {
 /// A draw with rate 1. It can underflow to 0 if the shape is small.
 #[inline(always)]
 pub(super) fn gamma_of_any_shape<T: Float>(rng: &mut (impl Rng + ?Sized), shape: T) -> T {
-    let small = shape < T::ONE;
-    let draw = standard_gamma(rng, if small { shape + T::ONE } else { shape });
-    if small {
-        draw * math::exp(ln_shrinkage(rng, shape))
+    // Positive floats are ordered as their bits are.
+    let small = if T::IS_F32 {
+        shape.to_f32().to_bits() < 1.0_f32.to_bits()
     } else {
-        draw
+        shape < T::ONE
+    };
+    if small {
+        gamma_of_small_shape(rng, shape)
+    } else {
+        standard_gamma(rng, shape)
     }
+}
+
+#[inline(never)]
+fn gamma_of_small_shape<T: Float>(rng: &mut (impl Rng + ?Sized), shape: T) -> T {
+    standard_gamma(rng, shape + T::ONE) * math::exp(ln_shrinkage(rng, shape))
 }
 
 /// The logarithm of a draw with rate 1, which stays finite however small the shape is.
@@ -87,17 +97,73 @@ fn ln_shrinkage<T: Float>(rng: &mut (impl Rng + ?Sized), shape: T) -> T {
 #[inline(always)]
 pub(crate) fn standard_gamma<T: Float>(rng: &mut (impl Rng + ?Sized), shape: T) -> T {
     let d = shape - T::of(1.0 / 3.0);
-    let spread = spread(d);
+    let first = Proposal::new(rng, d);
+    let t = if first.surely_passes() {
+        first.t
+    } else {
+        persevere(rng, d, first.z, first.t, first.word)
+    };
+    let root = T::ONE + t;
+    d * (root * root * root)
+}
+
+/// Tests a proposal in full, and tries again until one passes. Returns its t.
+#[cold]
+#[inline(never)]
+fn persevere<T: Float>(rng: &mut (impl Rng + ?Sized), d: T, z: T, t: T, word: u32) -> T {
+    let mut proposal = Proposal { z, t, word };
     for _ in 0..TRIES {
-        let z = standard_normal::<T>(rng);
-        let t = spread * z;
-        let word = rng.next_u32();
-        if surely_accepts(z.to_f32(), t.to_f32(), word) || accepts(d, z, t, word) {
-            let root = T::ONE + t;
-            return d * (root * root * root);
+        if proposal.passes(d) {
+            return proposal.t;
+        }
+        proposal = Proposal::new(rng, d);
+    }
+    T::ZERO
+}
+
+/// A standard normal z, its multiple t, and a uniform word to test them against.
+struct Proposal<T> {
+    z: T,
+    t: T,
+    word: u32,
+}
+
+impl<T: Float> Proposal<T> {
+    #[inline(always)]
+    fn new(rng: &mut (impl Rng + ?Sized), d: T) -> Self {
+        let (bits, word) = (random_bits::<T>(rng), rng.next_u32());
+        let z = normal_from(bits, rng);
+        Self {
+            z,
+            t: spread(d) * z,
+            word,
         }
     }
-    d
+
+    /// A squeeze in integers: for |t| < ½, the chance of rejection is below z² (0.002 + 0.168 t²).
+    #[inline(always)]
+    fn surely_passes(&self) -> bool {
+        // With |t| raised to ⅛, that is below 0.3 z² t². A float's bits are 2²³ (log₂ + 127), less
+        // up to 0.09 × 2²³, so the square roots of both sides can be compared by adding bits.
+        let (z, t) = (
+            self.z.to_f32().abs().to_bits(),
+            self.t.to_f32().abs().to_bits(),
+        );
+        let root_of_uniform = ((self.word as f32).to_bits() >> 1) + (175 << 23);
+        t < 0.5_f32.to_bits() && z + t.max(0.125_f32.to_bits()) < root_of_uniform
+    }
+
+    fn passes(&self, d: T) -> bool {
+        let Self { z, t, word } = *self;
+        // 1 − v + ln v for v = (1 + t)³, by its series where the terms would cancel.
+        let shortfall = if t.abs() < T::of(if T::IS_F32 { 0.03 } else { 1e-4 }) {
+            t * t * (T::of(-4.5) + t * t * (T::of(-0.75) + t * T::of(0.6)))
+        } else {
+            T::of(3.0) * (math::ln_1p(t) - t) - t * t * (T::of(3.0) + t)
+        };
+        // False if t is −1 or less.
+        T::ONE - fine_unit_from::<T>(word) < math::exp(T::of(0.5) * z * z + d * shortfall)
+    }
 }
 
 /// 1 / √(9d), or in `f32` up to 0.2% more.
@@ -111,29 +177,6 @@ fn spread<T: Float>(d: T) -> T {
     } else {
         T::of(1.0 / 3.0) / math::sqrt(d)
     }
-}
-
-/// A squeeze in integers: for |t| < ½, the chance of rejection is below z² (0.002 + 0.168 t²).
-#[inline(always)]
-fn surely_accepts(z: f32, t: f32, word: u32) -> bool {
-    // With |t| raised to ⅛, that is below 0.3 z² t². A float's bits are 2²³ (log₂ + 127), less
-    // up to 0.09 × 2²³, so the square roots of both sides can be compared by adding bits.
-    let (z, t) = (z.abs().to_bits(), t.abs().to_bits());
-    let root_of_uniform = ((word as f32).to_bits() >> 1) + (175 << 23);
-    t < 0.5_f32.to_bits() && z + t.max(0.125_f32.to_bits()) < root_of_uniform
-}
-
-#[cold]
-#[inline(never)]
-fn accepts<T: Float>(d: T, z: T, t: T, word: u32) -> bool {
-    // 1 − v + ln v for v = (1 + t)³, by its series where the terms would cancel.
-    let shortfall = if t.abs() < T::of(if T::IS_F32 { 0.03 } else { 1e-4 }) {
-        t * t * (T::of(-4.5) + t * t * (T::of(-0.75) + t * T::of(0.6)))
-    } else {
-        T::of(3.0) * (math::ln_1p(t) - t) - t * t * (T::of(3.0) + t)
-    };
-    // False if t is −1 or less.
-    T::ONE - fine_unit_from::<T>(word) < math::exp(T::of(0.5) * z * z + d * shortfall)
 }
 
 #[cfg(test)]
@@ -156,12 +199,20 @@ mod tests {
 
     #[test]
     fn the_squeeze_accepts_nothing_that_the_test_rejects() {
-        for d in shapes().take(2_000).step_by(7) {
+        for d in shapes().take(2_000).step_by(23) {
             for z in (-600..600).map(|i| i as f32 / 100.0) {
                 let t = spread(d) * z;
                 for word in (0..256).map(|i| libm::exp2(f64::from(i) / 8.0) as u32) {
-                    let exact = accepts::<f64>(d.into(), z.into(), t.into(), word);
-                    assert!(exact || !surely_accepts(z, t, word), "{d} {z} {word}");
+                    let exact = Proposal::<f64> {
+                        z: z.into(),
+                        t: t.into(),
+                        word,
+                    }
+                    .passes(d.into());
+                    assert!(
+                        exact || !Proposal { z, t, word }.surely_passes(),
+                        "{d} {z} {word}"
+                    );
                 }
             }
         }

@@ -100,14 +100,14 @@ fn require(holds: bool, requirement: &'static str) -> Result<(), Error> {
 /// Keeps a draw that underflowed or overflowed positive and finite, so that its logarithm is usable.
 #[inline(always)]
 fn keep_positive<T: Float>(x: T) -> T {
+    let normal = f32::MIN_POSITIVE.to_bits()..f32::INFINITY.to_bits();
     if T::IS_F32 {
-        let bits = x.to_f32().to_bits();
-        T::from_f32(f32::from_bits(
-            bits.clamp(f32::MIN_POSITIVE.to_bits(), f32::MAX.to_bits()),
-        ))
-    } else {
-        x.at_least(T::MIN_POSITIVE).at_most(T::MAX)
+        if normal.contains(&x.to_f32().to_bits()) {
+            return x;
+        }
+        core::hint::cold_path();
     }
+    x.at_least(T::MIN_POSITIVE).at_most(T::MAX)
 }
 
 /// Keeps a fraction that rounded to 0 or 1 strictly between them.

@@ -4,7 +4,8 @@
 //! and nearly always that point is under the layer above, and so under the curve. The lowest layer
 //! ends in an exponential envelope of the tail, so any rejection simply starts again.
 
-use super::{TRIES, uniform::fine_unit_from};
+use super::{TRIES, uniform::fine_unit};
+use crate::math::fixed_point::{fixed, high_product, to_float};
 use crate::math::{self, compile_time};
 use crate::{Float, Rng};
 
@@ -12,76 +13,43 @@ use crate::{Float, Rng};
 const SINGLE_TAIL: f64 = 3.4442864767612837;
 const DOUBLE_TAIL: f64 = 3.6554204190269415;
 
-/// A random `i32` or `i64` spans −this to this.
-const SINGLE_SPAN: f64 = (1_u64 << 31) as f64;
-const DOUBLE_SPAN: f64 = (1_u64 << 63) as f64;
-
-#[derive(Clone, Copy)]
-struct Layer<T> {
-    /// The share of the layer that is under the one above, times 2³¹, rounded down.
-    covered: u32,
-    /// The layer's half-width divided by the span.
-    scale: T,
+/// The lower edge of each layer, and last the peak.
+struct Edges<W, H, const N: usize> {
+    half_widths: [W; N],
+    heights: [H; N],
 }
 
-static DOUBLE: [Layer<f64>; 256] = stack(DOUBLE_TAIL, DOUBLE_SPAN);
-static SINGLE: [Layer<f32>; 128] = {
-    let exact: [_; 128] = stack(SINGLE_TAIL, SINGLE_SPAN);
-    let mut layers = [Layer {
-        covered: 0,
-        scale: 0.0,
-    }; 128];
-    let mut i = 0;
-    while i < 128 {
-        layers[i] = Layer {
-            covered: exact[i].covered,
-            scale: exact[i].scale as f32,
-        };
+static DOUBLE: Edges<f64, f64, 257> = stack(DOUBLE_TAIL);
+
+/// Its half-widths are Q29, which spares a processor without floats a slow multiplication.
+static SINGLE: Edges<i32, f32, 129> = {
+    let exact: Edges<_, _, 129> = stack(SINGLE_TAIL);
+    let (mut half_widths, mut heights, mut i) = ([0; 129], [0.0; 129], 0);
+    while i < 129 {
+        half_widths[i] = fixed(exact.half_widths[i], 29);
+        heights[i] = exact.heights[i] as f32;
         i += 1;
     }
-    layers
+    Edges {
+        half_widths,
+        heights,
+    }
 };
 
-const fn stack<const N: usize>(tail: f64, span: f64) -> [Layer<f64>; N] {
-    let mut layers = [Layer {
-        covered: 0,
-        scale: 0.0,
-    }; N];
-    let mut width = tail + 1.0 / tail;
-    let area = width * compile_time::exp(-0.5 * tail * tail);
-    let (mut height, mut i) = (0.0, 0);
-    while i < N {
-        height += area / width;
-        let above = if i + 1 < N {
-            compile_time::sqrt(-2.0 * compile_time::ln(height))
-        } else {
-            0.0
-        };
-        layers[i] = Layer {
-            covered: (above / width * SINGLE_SPAN) as u32,
-            scale: width / span,
-        };
-        width = above;
+const fn stack<const N: usize>(tail: f64) -> Edges<f64, f64, N> {
+    let (mut half_widths, mut heights) = ([0.0; N], [0.0; N]);
+    half_widths[0] = tail + 1.0 / tail;
+    heights[N - 1] = 1.0;
+    let area = half_widths[0] * compile_time::exp(-0.5 * tail * tail);
+    let mut i = 1;
+    while i < N - 1 {
+        heights[i] = heights[i - 1] + area / half_widths[i - 1];
+        half_widths[i] = compile_time::sqrt(-2.0 * compile_time::ln(heights[i]));
         i += 1;
     }
-    layers
-}
-
-/// The layer that the lowest bits of a word pick.
-#[inline(always)]
-fn layer<T: Float>(word: u32) -> Layer<T> {
-    if T::IS_F32 {
-        let Layer { covered, scale } = SINGLE[word as usize % SINGLE.len()];
-        Layer {
-            covered,
-            scale: T::from_f32(scale),
-        }
-    } else {
-        let Layer { covered, scale } = DOUBLE[word as usize % DOUBLE.len()];
-        Layer {
-            covered,
-            scale: T::of(scale),
-        }
+    Edges {
+        half_widths,
+        heights,
     }
 }
 
@@ -95,26 +63,8 @@ fn layer<T: Float>(word: u32) -> Layer<T> {
 /// ```
 #[inline(always)]
 pub fn standard_normal<T: Float>(rng: &mut (impl Rng + ?Sized)) -> T {
-    for _ in 0..TRIES {
-        // The bits that pick the layer lie below those that the float keeps of a typical point.
-        let (low, high, point) = if T::IS_F32 {
-            let word = rng.next_u32();
-            (word, word as i32, T::from_f32(word as i32 as f32))
-        } else {
-            let word = rng.next_u64();
-            (word as u32, (word >> 32) as i32, T::of(word as i64 as f64))
-        };
-        let layer = layer::<T>(low);
-        let z = point * layer.scale;
-        if ((high ^ (high >> 31)) as u32) < layer.covered {
-            return z;
-        }
-        // Passing a word, not the generator, lets the generator stay in registers.
-        if let Some(z) = overhang(low, z, rng.next_u32()) {
-            return z;
-        }
-    }
-    T::ZERO
+    let bits = random_bits::<T>(rng);
+    normal_from(bits, rng)
 }
 
 /// N independent draws of [`standard_normal`].
@@ -127,45 +77,96 @@ pub fn standard_normal<T: Float>(rng: &mut (impl Rng + ?Sized)) -> T {
 /// ```
 #[inline(always)]
 pub fn standard_normals<T: Float, const N: usize>(rng: &mut (impl Rng + ?Sized)) -> [T; N] {
+    // Taking all the bits first loads and stores the generator's state only once.
+    let mut bits = [0; N];
+    for bits in &mut bits {
+        *bits = random_bits::<T>(rng);
+    }
     let mut draws = [T::ZERO; N];
-    for draw in &mut draws {
-        *draw = standard_normal(rng);
+    for i in 0..N {
+        draws[i] = normal_from(bits[i], rng);
     }
     draws
 }
 
-/// Accepts or rejects a point that the layer above does not cover.
+/// The bits for one try: 32 for an `f32`, 64 for an `f64`.
+#[inline(always)]
+pub(super) fn random_bits<T: Float>(rng: &mut (impl Rng + ?Sized)) -> u64 {
+    if T::IS_F32 {
+        rng.next_u32().into()
+    } else {
+        rng.next_u64()
+    }
+}
+
+/// A standard normal draw, which needs the generator only if the bits do not settle it.
+#[inline(always)]
+pub(super) fn normal_from<T: Float>(bits: u64, rng: &mut (impl Rng + ?Sized)) -> T {
+    match point(bits) {
+        (_, z, true) => z,
+        (layer, z, false) => persevere(rng, layer, z),
+    }
+}
+
+/// The layer that the lowest bits pick, the point along it that the others pick, and whether the
+/// layer above covers that point.
+#[inline(always)]
+fn point<T: Float>(bits: u64) -> (u8, T, bool) {
+    if T::IS_F32 {
+        let layer = bits as usize % 128;
+        let z = high_product(bits as i32, SINGLE.half_widths[layer]); // Q28
+        let covered = (z ^ (z >> 31)) < SINGLE.half_widths[layer + 1] >> 1;
+        (layer as u8, T::from_f32(to_float(z, 28)), covered)
+    } else {
+        let layer = bits as usize % 256;
+        let z = bits as i64 as f64 * (1.0 / (1_u64 << 63) as f64) * DOUBLE.half_widths[layer];
+        (
+            layer as u8,
+            T::of(z),
+            z.abs() < DOUBLE.half_widths[layer + 1],
+        )
+    }
+}
+
+/// Tests a point that is not covered, and tries again until one is accepted.
 #[cold]
 #[inline(never)]
-fn overhang<T: Float>(picked: u32, z: T, word: u32) -> Option<T> {
-    let span = T::of(if T::IS_F32 { SINGLE_SPAN } else { DOUBLE_SPAN });
-    let top = if T::IS_F32 {
-        SINGLE.len()
-    } else {
-        DOUBLE.len()
-    } as u32
-        - 1;
-    let index = picked & top;
-    let outer = layer::<T>(index).scale * span;
-    let inner = if index == top {
-        T::ZERO
-    } else {
-        layer::<T>(index + 1).scale * span
-    };
-    let density = |z: T| math::exp(T::of(-0.5) * z * z);
-    let uniform = fine_unit_from::<T>(word);
-    if index > 0 {
-        let floor = density(outer);
-        (floor + uniform * (density(inner) - floor) < density(z)).then_some(z)
-    } else {
-        // The overhang is 1 / inner long, and the place along it is a spare uniform draw.
-        let excess = -math::ln(uniform) / inner;
-        let signed = if z < T::ZERO {
-            -(inner + excess)
+fn persevere<T: Float>(rng: &mut (impl Rng + ?Sized), mut layer: u8, mut z: T) -> T {
+    for _ in 0..TRIES {
+        let uniform = fine_unit::<T>(rng);
+        let (height, argument) = if layer > 0 {
+            let [floor, ceiling] = heights::<T>(layer.into());
+            (floor + uniform * (ceiling - floor), z)
         } else {
-            inner + excess
+            // The overhang is 1 / tail long, and the place along it is a spare uniform draw.
+            let tail = T::of(if T::IS_F32 { SINGLE_TAIL } else { DOUBLE_TAIL });
+            let (spare, depth) = ((z.abs() - tail) * tail, -math::ln(uniform) / tail);
+            z = if z < T::ZERO {
+                -(tail + depth)
+            } else {
+                tail + depth
+            };
+            (spare, depth)
         };
-        ((z.abs() - inner) * inner < density(excess)).then_some(signed)
+        if height < math::exp(T::of(-0.5) * argument * argument) {
+            break;
+        }
+        let covered;
+        (layer, z, covered) = point(random_bits::<T>(rng));
+        if covered {
+            break;
+        }
+    }
+    z
+}
+
+/// The heights of a layer's lower and upper edges.
+#[inline(always)]
+fn heights<T: Float>(layer: usize) -> [T; 2] {
+    if T::IS_F32 {
+        [0, 1].map(|up| T::from_f32(SINGLE.heights[layer % 128 + up]))
+    } else {
+        [0, 1].map(|up| T::of(DOUBLE.heights[layer % 256 + up]))
     }
 }
 
@@ -173,29 +174,32 @@ fn overhang<T: Float>(picked: u32, z: T, word: u32) -> Option<T> {
 mod tests {
     use super::*;
 
-    fn check_layers<T: Float>(count: u32, span: f64, tolerance: f64) {
-        let width = |i| {
-            if i < count {
-                layer::<T>(i).scale.to_f64() * span
-            } else {
-                0.0
-            }
-        };
+    fn check(half_widths: &[f64], heights: &[f64], tail: f64, tolerance: f64) {
         let density = |z: f64| libm::exp(-0.5 * z * z);
-        let tail = width(1);
         let area = (tail + 1.0 / tail) * density(tail);
-        for i in 0..count {
-            let floor = if i == 0 { 0.0 } else { density(width(i)) };
-            let found = width(i) * (density(width(i + 1)) - floor);
-            assert!((found / area - 1.0).abs() < tolerance, "area of layer {i}");
-            let covered = f64::from(layer::<T>(i).covered) / SINGLE_SPAN;
-            assert!((covered - width(i + 1) / width(i)).abs() < 1e-9 + T::EPSILON.to_f64());
+        assert!((half_widths[1] - tail).abs() < tolerance);
+        assert_eq!((heights.first(), heights.last()), (Some(&0.0), Some(&1.0)));
+        for i in 1..heights.len() {
+            assert!(
+                (heights[i] / density(half_widths[i]) - 1.0).abs() < tolerance,
+                "edge {i}"
+            );
+            let found = half_widths[i - 1] * (heights[i] - heights[i - 1]);
+            assert!((found - area).abs() < tolerance, "the layer below edge {i}");
         }
     }
 
     #[test]
-    fn layers_have_equal_areas_and_reach_the_peak() {
-        check_layers::<f32>(128, SINGLE_SPAN, 2e-5);
-        check_layers::<f64>(256, DOUBLE_SPAN, 1e-11);
+    fn layers_touch_the_curve_and_have_equal_areas() {
+        let half_widths = SINGLE
+            .half_widths
+            .map(|q29| f64::from(q29) / f64::from(1 << 29));
+        check(
+            &half_widths,
+            &SINGLE.heights.map(f64::from),
+            SINGLE_TAIL,
+            1e-7,
+        );
+        check(&DOUBLE.half_widths, &DOUBLE.heights, DOUBLE_TAIL, 1e-14);
     }
 }

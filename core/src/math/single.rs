@@ -1,66 +1,32 @@
 //! `f32` exp and ln in fixed point, which is fast with or without a floating-point unit.
 //!
-//! Both look up one of 32 knots and bridge the rest with a short Taylor series. "Qn" marks an
-//! integer that stands for itself divided by 2ⁿ.
+//! Both look up a nearby knot and bridge the rest with a short Taylor series.
 
-use super::compile_time::{self, fixed};
+use super::compile_time;
+use super::fixed_point::{fixed, high_product, scaled, to_float};
 use core::f64::consts::{LN_2, LOG2_E};
 
 /// 2^(j/32), Q30.
 static POWERS: [i32; 32] = {
-    let mut table = [0; 32];
-    let mut j = 0;
+    let exact: [_; 32] = compile_time::roots_of_two();
+    let (mut table, mut j) = ([0; 32], 0);
     while j < 32 {
-        table[j] = fixed(compile_time::exp(j as f64 * LN_2 / 32.0), 30);
+        table[j] = fixed(exact[j], 30);
         j += 1;
     }
     table
 };
 
-/// For each 32nd of the mantissas from 1 to 2, a knot within 1/32 of them.
-struct Knots {
-    /// 1 / knot, Q8: so short that its product with a mantissa is exact.
-    reciprocal: [u16; 32],
-    /// ln knot, less ln 2 from `FIRST_HALVED` on, Q31.
-    ln: [i32; 32],
-}
-
-/// Mantissas from about √2 on are halved, so that x near 1 has the exponent 0 on both sides.
-const FIRST_HALVED: u32 = 13;
-
-static KNOTS: Knots = {
-    let mut knots = Knots {
-        reciprocal: [256; 32],
-        ln: [0; 32],
-    };
-    // The first knot stays 1 and the last is 2, so nothing cancels where ln x is near 0.
-    knots.reciprocal[31] = 128;
-    let mut j = 1;
-    while j < 31 {
-        let reciprocal = fixed(32.0 / (j as f64 + 32.5), 8);
-        let one = if j < FIRST_HALVED as usize {
-            256.0
-        } else {
-            128.0
-        };
-        knots.reciprocal[j] = reciprocal as u16;
-        knots.ln[j] = fixed(compile_time::ln(one / reciprocal as f64), 31);
+/// For each 64th of the mantissas from 1 to 2: 1 / knot in Q9, and ln knot in Q31.
+static KNOTS: ([u16; 64], [i32; 64]) = {
+    let exact: [_; 64] = compile_time::knots(512);
+    let (mut table, mut j) = (([0; 64], [0; 64]), 0);
+    while j < 64 {
+        (table.0[j], table.1[j]) = (exact[j].0 as u16, fixed(exact[j].1, 31));
         j += 1;
     }
-    knots
+    table
 };
-
-/// a b / 2³², rounded down.
-#[inline(always)]
-fn high_product(a: i32, b: i32) -> i32 {
-    ((i64::from(a) * i64::from(b)) >> 32) as i32
-}
-
-/// x 2ⁿ, where that is a normal number.
-#[inline(always)]
-fn scaled(x: f32, n: i32) -> f32 {
-    f32::from_bits(x.to_bits().wrapping_add_signed(n << 23))
-}
 
 pub(super) fn exp(x: f32) -> f32 {
     if x.to_bits() << 1 < 87.0_f32.to_bits() << 1 {
@@ -112,25 +78,26 @@ pub(super) fn ln(x: f32) -> f32 {
 /// ln of the number with these bits, whose exponent field may be 0 or negative.
 #[inline(always)]
 fn ln_of_normal(bits: i32) -> f32 {
-    let cell = (bits >> 18) as usize % 32;
-    let exponent = (bits - const { (126 << 23) + (FIRST_HALVED << 18) as i32 }) >> 23;
+    let cell = (bits >> 17) as usize % 64;
+    let exponent = (bits - const { (126 * 64 + compile_time::first_halved(64)) << 17 }) >> 23;
+    let (reciprocal, ln_knot) = (KNOTS.0[cell], KNOTS.1[cell]);
     let mantissa = (bits & 0x7f_ffff) | 0x80_0000; // Q23
     // r = mantissa / knot − 1, Q32; the 1 wraps away.
-    let r = mantissa.wrapping_mul(KNOTS.reciprocal[cell].into()) << 1;
-    // ln(1 + r) = r (1 − shortfall), where shortfall = r/2 − r²/3 + r³/4 − r⁴/5.
-    let short = r >> 16; // Q16
-    let inner = (1 << 18) - ((short * const { fixed(0.2, 20) }) >> 16); // Q20
-    let inner = const { fixed(1.0 / 3.0, 24) } - ((short * inner) >> 12); // Q24
-    let shortfall = (r >> 1) - high_product(high_product(r, r), inner << 8); // Q32
-    let fraction = KNOTS.ln[cell] + ((r - high_product(r, shortfall)) >> 1); // Q31
+    let r = mantissa.wrapping_mul(reciprocal.into());
+    // ln(1 + r) = r (1 − shortfall), where shortfall = r/2 − r²/3 + r³/4.
+    let inner = const { fixed(1.0 / 3.0, 32) } - (r >> 2);
+    let shortfall = (r >> 1) - high_product(high_product(r, r), inner); // Q32
+    let fraction = ln_knot + ((r - high_product(r, shortfall)) >> 1); // Q31
     if exponent != 0 {
-        let sum = exponent * const { fixed(LN_2, 24) } + ((fraction + 64) >> 7);
-        scaled(sum as f32, -24)
-    } else if KNOTS.ln[cell] != 0 {
-        scaled(fraction as f32, -31)
+        to_float(
+            exponent * const { fixed(LN_2, 24) } + ((fraction + 64) >> 7),
+            24,
+        )
+    } else if ln_knot != 0 {
+        to_float(fraction, 31)
     } else {
         // Near 1, fixed point would lose the leading digits.
-        r as f32 * scaled(((1 << 30) - (shortfall >> 2)) as f32, -62)
+        r as f32 * to_float((1 << 30) - (shortfall >> 2), 62)
     }
 }
 
