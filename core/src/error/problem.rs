@@ -59,7 +59,8 @@ problems! {
     17 Drift "the chain wanders without settling: give every parameter a proper prior, and warm up and sample for much longer"
     18 LowEss "fewer than 100 effective draws: sample for longer"
     19 HalvesDisagree "early and late draws disagree: warm up for longer, then clear the sinks and sample for longer"
-    20 Constant "this quantity never changed: if it is discrete use Counts, and if it should vary check its update and its float precision"
+    20 Constant "this quantity never changed: if it should vary check its update and its float precision, and if it is discrete use Counts with a witness"
+    21 TooManyValues "too many draws fell outside the range of Counts: give it more values"
 }
 
 impl Problem {

@@ -119,12 +119,6 @@ pub(super) fn record<T: Float>(marginals: &mut [Marginal<T>], draw: &[T], step: 
     }
 }
 
-impl<T: Float> Default for Marginal<T> {
-    fn default() -> Self {
-        Self::new()
-    }
-}
-
 impl<T> AsRef<[Self]> for Marginal<T> {
     fn as_ref(&self) -> &[Self] {
         core::slice::from_ref(self)

@@ -75,12 +75,6 @@ impl<T: Float, const N: usize> Summary<T, N> {
     }
 }
 
-impl<T: Float, const N: usize> Default for Summary<T, N> {
-    fn default() -> Self {
-        Self::new()
-    }
-}
-
 impl<T, const N: usize> AsRef<[Marginal<T>]> for Summary<T, N> {
     fn as_ref(&self) -> &[Marginal<T>] {
         &self.marginals

@@ -1,8 +1,21 @@
 //! Accumulators that take draws in fixed memory.
+//!
+//! Pass `&mut` of one to [`Chain::sample`](crate::Chain::sample), or a tuple of several. Each has
+//! a `const fn new` and a `clear`. Most programs want the ready-made [`Summary`](crate::Summary).
+//!
+//! | For | Use | Checked |
+//! |---|---|---|
+//! | means and variances | [`Moments`], [`Covariance`] | no |
+//! | quantiles | [`Quantiles`] | no |
+//! | how well the chain mixes | [`Ess`], [`Autocorrelation`], [`Acceptance`] | no |
+//! | a discrete variable, or an event | [`Counts`], [`Probability`] | yes |
+//! | the draws themselves | [`Best`], [`Trace`] | no |
+//! | a function of the draws, or fewer of them | [`Map`], [`Thin`] | |
 
-/// Makes `&mut` of an accumulator a sink. A blanket implementation would collide with closures.
+/// Makes `&mut` of an accumulator a sink, since a blanket implementation would collide with
+/// closures, and makes its `new` the default. The `for` form adds a further type of draw.
 macro_rules! sink {
-    ([$($generics:tt)*] $sink:ty, $state:ty, |$this:ident, $draw:pat_param, $step:pat_param| $body:expr) => {
+    (for [$($generics:tt)*] $sink:ty, $state:ty, |$this:ident, $draw:pat_param, $step:pat_param| $body:expr) => {
         impl<$($generics)*> $crate::Sink<$state> for &mut $sink {
             #[inline(always)]
             fn record(&mut self, $draw: &$state, $step: &$crate::chain::Step) {
@@ -11,10 +24,43 @@ macro_rules! sink {
             }
         }
     };
+    ([$($generics:tt)*] $sink:ty, $($rest:tt)*) => {
+        sink!(for [$($generics)*] $sink, $($rest)*);
+
+        impl<$($generics)*> Default for $sink {
+            fn default() -> Self {
+                Self::new()
+            }
+        }
+    };
 }
 pub(crate) use sink;
 
+mod acceptance;
+mod autocorrelation;
+mod best;
+mod chance;
+mod counts;
+mod covariance;
+mod ess;
+mod map;
 mod moments;
 pub(crate) mod parts;
+mod probability;
+mod quantiles;
+mod thin;
+mod trace;
 
+pub use acceptance::Acceptance;
+pub use autocorrelation::Autocorrelation;
+pub use best::Best;
+pub use chance::Chance;
+pub use counts::Counts;
+pub use covariance::Covariance;
+pub use ess::Ess;
+pub use map::Map;
 pub use moments::Moments;
+pub use probability::Probability;
+pub use quantiles::Quantiles;
+pub use thin::Thin;
+pub use trace::Trace;

@@ -1,6 +1,6 @@
 //! Means and variances.
 
-use super::parts::{Sums, real};
+use super::parts::{Sums, unbiased};
 use crate::{Float, math};
 
 /// The mean and variance of each of `N` parameters: the cheapest sink, and unchecked.
@@ -21,7 +21,7 @@ use crate::{Float, math};
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Moments<T, const N: usize> {
     count: u64,
-    sums: [Sums<T>; N],
+    pub(super) sums: [Sums<T>; N],
 }
 
 impl<T: Float, const N: usize> Moments<T, N> {
@@ -66,20 +66,12 @@ impl<T: Float, const N: usize> Moments<T, N> {
 
     /// The sample variance of parameter `i`; `None` as for the mean, and before two draws.
     pub fn variance(&self, i: usize) -> Option<T> {
-        let count = real::<T>(self.count);
-        let (_, spread) = self.sums.get(i)?.read(self.count);
-        Some(spread * (count / (count - T::ONE))).filter(|variance| variance.is_finite())
+        unbiased(self.sums.get(i)?.read(self.count).1, self.count)
     }
 
     /// The square root of the [`variance`](Self::variance).
     pub fn sd(&self, i: usize) -> Option<T> {
         self.variance(i).map(math::sqrt)
-    }
-}
-
-impl<T: Float, const N: usize> Default for Moments<T, N> {
-    fn default() -> Self {
-        Self::new()
     }
 }
 

@@ -180,6 +180,9 @@ impl<T: Float> Digest<T> {
                 cell.counts[2] = cell.counts[2].wrapping_add(1);
                 return;
             }
+            if x <= cell.high {
+                break;
+            }
         }
         self.split(index, x);
         self.insert(Cell {

@@ -9,7 +9,7 @@ mod watch;
 pub(crate) use digest::Digest;
 pub(crate) use ladder::Ladder;
 pub(crate) use ranks::Ranks;
-pub(crate) use sums::Sums;
+pub(crate) use sums::{Product, Sums, Wide, unbiased};
 pub(crate) use watch::{Watch, enough};
 
 use crate::Float;

@@ -25,28 +25,60 @@ impl<T: Float> Wide<T> {
     }
 }
 
+/// The covariance of two quantities, or the variance of one.
+///
+/// Keeping it, and not its multiple M2, leaves more room before overflow.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub(crate) struct Product<T> {
+    folded: Wide<T>,
+    /// The open block's sum of products of offsets.
+    pub block: T,
+}
+
+impl<T: Float> Product<T> {
+    pub const EMPTY: Self = Self {
+        folded: Wide::ZERO,
+        block: T::ZERO,
+    };
+
+    /// Takes in the open block by Chan's update, before `a` and `b` do, and gives the result.
+    #[inline(always)]
+    pub fn fold(&mut self, a: &Sums<T>, b: &Sums<T>, count: u64) -> T {
+        let (length, count) = (block_length::<T>(count), real::<T>(count));
+        let (sum_a, sum_b) = (a.centred(length), b.centred(length));
+        let products = self.block - a.mean.low * b.sum - b.mean.low * sum_a;
+        let gain = products - sum_a * (sum_b / count) - length * self.folded.high;
+        self.folded.add(gain / count);
+        self.block = T::ZERO;
+        self.folded.high
+    }
+}
+
 /// The moments of one quantity. Its owner counts the draws.
 ///
-/// Draws are summed in short blocks about the running mean, and each block is folded in by
-/// Chan's update. Keeping the variance, not its multiple M2, leaves more room before overflow.
+/// Draws are summed in short blocks about the running mean, and the blocks are folded in.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub(crate) struct Sums<T> {
     mean: Wide<T>,
-    variance: Wide<T>,
-    /// Of the open block's offsets from `mean.high`.
+    /// The open block's sum of offsets.
     sum: T,
-    squares: T,
+    square: Product<T>,
 }
 
 const BLOCK: u32 = 64;
 
+/// How many of `count` draws are in the open block.
+fn block_length<T: Float>(count: u64) -> T {
+    T::from_u32((count as u32).wrapping_sub(1) % BLOCK + 1)
+}
+
 impl<T: Float> Sums<T> {
     pub const EMPTY: Self = Self {
         mean: Wide::ZERO,
-        variance: Wide::ZERO,
         sum: T::ZERO,
-        squares: T::ZERO,
+        square: Product::EMPTY,
     };
 
     /// Whether [`open`](Self::open) must come before the draw that follows `count` others.
@@ -58,42 +90,52 @@ impl<T: Float> Sums<T> {
     /// Starts the block whose first draw will be `x`.
     #[inline(always)]
     pub fn open(&mut self, x: T, count: u64) {
-        *self = self.folded(count);
         if count == 0 {
             self.mean.high = x;
+        } else {
+            self.fold(count);
         }
     }
 
     #[inline(always)]
+    pub fn offset(&self, x: T) -> T {
+        x - self.mean.high
+    }
+
+    #[inline(always)]
     pub fn add(&mut self, x: T) {
-        let offset = x - self.mean.high;
+        let offset = self.offset(x);
         self.sum += offset;
-        self.squares += offset * offset;
+        self.square.block += offset * offset;
     }
 
     /// The mean of `count` draws and their mean squared deviation; NaN if there are none.
+    #[inline(never)]
     pub fn read(&self, count: u64) -> (T, T) {
-        if count == 0 {
-            return (T::NAN, T::NAN);
-        }
-        let Self { mean, variance, .. } = self.folded(count);
+        let mut sums = *self;
+        sums.fold(count);
         // Rounding can leave a variance just below 0.
-        (mean.high, variance.high.abs())
+        (sums.mean.high, sums.square.folded.high.abs())
     }
 
-    #[inline(never)]
-    fn folded(mut self, count: u64) -> Self {
-        if count > 0 {
-            let block = T::from_u32((count as u32).wrapping_sub(1) % BLOCK + 1);
-            let count = real::<T>(count);
-            let sum = self.sum - block * self.mean.low;
-            let squares = self.squares - self.mean.low * (self.sum + sum);
-            let shift = sum / count;
-            self.mean.add(shift);
-            self.variance
-                .add((squares - sum * shift - block * self.variance.high) / count);
-            (self.sum, self.squares) = (T::ZERO, T::ZERO);
-        }
-        self
+    /// The open block's sum about the mean in full, low part included.
+    #[inline(always)]
+    fn centred(&self, length: T) -> T {
+        self.sum - length * self.mean.low
     }
+
+    #[inline(always)]
+    fn fold(&mut self, count: u64) {
+        let before = *self;
+        self.square.fold(&before, &before, count);
+        self.mean
+            .add(self.centred(block_length(count)) / real(count));
+        self.sum = T::ZERO;
+    }
+}
+
+/// A mean of `count` squared deviations with Bessel's correction, if that is finite.
+pub(crate) fn unbiased<T: Float>(spread: T, count: u64) -> Option<T> {
+    let count = real::<T>(count);
+    Some(spread * (count / (count - T::ONE))).filter(|variance| variance.is_finite())
 }

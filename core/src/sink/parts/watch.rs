@@ -160,10 +160,14 @@ impl Watch {
         spell > T::of(40.0) * stay && spell * spell > T::of(0.25) * count * stay
     }
 
+    /// Whether every step rejected something.
+    pub fn may_have_a_frozen_block(&self) -> bool {
+        self.has(Signs::PROPOSED) && !self.has(Signs::ALL_ACCEPTED)
+    }
+
     /// The likeliest reason why a quantity always had this `value`.
     pub fn explain_constant<T: Float>(&self, value: T) -> Problem {
-        if self.has(Signs::PROPOSED) && !self.has(Signs::ALL_ACCEPTED) {
-            // Every step rejected something, so one block may never have moved.
+        if self.may_have_a_frozen_block() {
             Problem::Stuck
         } else if self.has(Signs::CHANGED) || self.is_drawn() || value == T::ZERO {
             Problem::Constant

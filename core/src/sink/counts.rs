@@ -1,0 +1,206 @@
+//! The distribution of a discrete variable.
+
+use super::parts::{Watch, enough, real};
+use super::{Chance, Ess};
+use crate::chain::Step;
+use crate::{Float, Problem};
+
+/// How often a discrete variable took each value in `0..K`, and how far that can be trusted.
+///
+/// It takes draws of `bool` or any integer type; [`Map`](super::Map) picks one out of a larger
+/// state. Other values are counted as [`outside`](Self::outside). It needs 12 K bytes, and 540
+/// more in `f32`.
+///
+/// A value that never changes says nothing of how fast the chain mixes, so the errors also draw on
+/// a *witness*: the log-density, or `w` if the draws are pairs `(value, w)`. Pure Gibbs has no
+/// log-density, so give it a witness, such as the parameter that the value depends on. Without
+/// one, its draws of a constant are taken to be independent.
+///
+/// ```
+/// use chainless::{sink::Counts, variate};
+///
+/// let mut rng = variate::generator(1);
+/// let mut counts = Counts::<f32, 3>::new();
+/// for _ in 0..4_000 {
+///     counts.push([0, 1, 1, 1, 1, 1, 2, 2, 2][variate::below(&mut rng, 9) as usize]);
+/// }
+/// assert_eq!(counts.mode()?, 1);
+/// assert!(counts.probability(1)?.is_clearly_above(0.5));
+/// assert!(counts.credible_set(0.8)?.eq([1, 2]));
+/// # Ok::<(), chainless::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub struct Counts<T, const K: usize> {
+    counts: [u64; K],
+    /// How often the chain arrived at each value from another.
+    arrivals: [u32; K],
+    outside: u64,
+    last: u32,
+    last_witness: T,
+    watch: Watch,
+    value: Ess<T, 1>,
+    witness: Ess<T, 1>,
+}
+
+impl<T: Float, const K: usize> Counts<T, K> {
+    /// No draws yet.
+    pub const fn new() -> Self {
+        Self {
+            counts: [0; K],
+            arrivals: [0; K],
+            outside: 0,
+            last: 0,
+            last_witness: T::ZERO,
+            watch: Watch::EMPTY,
+            value: Ess::new(),
+            witness: Ess::new(),
+        }
+    }
+
+    /// Forgets every draw.
+    pub fn clear(&mut self) {
+        self.counts.fill(0);
+        self.arrivals.fill(0);
+        (self.outside, self.last, self.last_witness) = (0, 0, T::ZERO);
+        self.watch = Watch::EMPTY;
+        self.value.clear();
+        self.witness.clear();
+    }
+
+    /// Adds a draw that came from no chain.
+    pub fn push(&mut self, value: usize) {
+        self.add(Some(value), None, &Step::PUSHED);
+    }
+
+    pub(super) fn add(&mut self, value: Option<usize>, witness: Option<T>, step: &Step) {
+        let index = value.map_or(K, |value| value.min(K));
+        let arrived = core::mem::replace(&mut self.last, index as u32) != index as u32;
+        let count = self.counts.get_mut(index).unwrap_or(&mut self.outside);
+        if let Some(arrivals) = self.arrivals.get_mut(index) {
+            *arrivals = arrivals.saturating_add((arrived || *count == 0).into());
+        }
+        *count = count.wrapping_add(1);
+        self.value.push(&[T::from_u32(index as u32)]);
+        let witness = witness.or(step.log_density());
+        self.watch.observe(
+            step,
+            arrived || witness.is_some_and(|w| w != self.last_witness),
+        );
+        if let Some(witness) = witness {
+            self.last_witness = witness;
+            self.witness.push(&[witness]);
+        }
+    }
+
+    /// How many draws there have been.
+    pub fn count(&self) -> u64 {
+        self.watch.count
+    }
+
+    /// How many had each value, unchecked.
+    pub fn counts(&self) -> &[u64; K] {
+        &self.counts
+    }
+
+    /// How many were negative, or `K` or more.
+    pub fn outside(&self) -> u64 {
+        self.outside
+    }
+
+    /// The probability of `value`, if the diagnostics pass.
+    pub fn probability(&self, value: usize) -> Result<Chance<T>, Problem> {
+        let (&hits, &arrivals) =
+            (self.counts.get(value).zip(self.arrivals.get(value))).ok_or(Problem::NoSuchIndex)?;
+        let ess = self.checked_ess()?;
+        let count = real::<T>(self.count());
+        let (p, q) = (
+            real::<T>(hits) / count,
+            real::<T>(self.count().wrapping_sub(hits)) / count,
+        );
+        // A value that is visited seldom and at length mixes more slowly than the rest. This is
+        // its autocorrelation time, were coming and going a two-state chain.
+        let time = T::of(2.0) * p * q * count / T::from_u32(arrivals) - T::ONE;
+        Ok(Chance::new(
+            p,
+            q,
+            ess.at_most(count / time.at_least(T::ONE)),
+        ))
+    }
+
+    /// The commonest value, or the lowest of those that tie, if the diagnostics pass.
+    pub fn mode(&self) -> Result<usize, Problem> {
+        self.checked_ess()?;
+        let commonest = self
+            .counts
+            .iter()
+            .enumerate()
+            .rev()
+            .max_by_key(|&(_, count)| count);
+        match commonest {
+            Some((value, &count)) if count > self.outside => Ok(value),
+            _ => Err(Problem::TooManyValues),
+        }
+    }
+
+    /// The fewest values that hold a share `mass` of the draws, with any ties, in rising order.
+    ///
+    /// A `mass` above 1 or NaN is read as 1. It takes time in K².
+    pub fn credible_set(&self, mass: T) -> Result<impl Iterator<Item = usize>, Problem> {
+        self.checked_ess()?;
+        let needed = mass.at_most(T::ONE) * real(self.count());
+        let counts = self.counts.iter().copied();
+        let held_from = |least| {
+            counts
+                .clone()
+                .filter(|&n| n >= least)
+                .fold(0, u64::wrapping_add)
+        };
+        let least = (counts
+            .clone()
+            .filter(|&least| real::<T>(held_from(least)) >= needed)
+            .max())
+        .ok_or(Problem::TooManyValues)?;
+        Ok(counts
+            .enumerate()
+            .filter_map(move |(value, count)| (count >= least).then_some(value)))
+    }
+
+    /// The lower of the value's ESS and the witness's.
+    fn checked_ess(&self) -> Result<T, Problem> {
+        self.watch.check::<T>()?;
+        if self.witness.moments().count() > 0 && self.witness.moments().mean(0).is_none() {
+            return Err(Problem::NonFiniteDraw);
+        }
+        let (value, witness) = (self.value.ess(0), self.witness.ess(0));
+        if value.is_none() && self.watch.may_have_a_frozen_block() {
+            return Err(Problem::Stuck);
+        }
+        if value.or(witness).is_none() && !self.watch.is_drawn() {
+            return Err(Problem::Constant);
+        }
+        let count = real(self.count());
+        let ess = [value, witness]
+            .into_iter()
+            .flatten()
+            .fold(count, T::at_most);
+        enough(ess, count).map(|()| ess)
+    }
+}
+
+impl<T: Float, const K: usize> Default for Counts<T, K> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+macro_rules! values {
+    ($($value:ty),*) => {$(
+        sink!(for [T: Float, const K: usize] Counts<T, K>, $value,
+            |counts, &value, step| counts.add(value.try_into().ok(), None, step));
+        sink!(for [T: Float, const K: usize] Counts<T, K>, ($value, T),
+            |counts, &(value, witness), step| counts.add(value.try_into().ok(), Some(witness), step));
+    )*};
+}
+
+values!(bool, u8, u16, u32, u64, usize, i8, i16, i32, i64, isize);
