@@ -80,14 +80,14 @@ impl<S, const F: usize> Exact<S, F> {
 
 /// The mean of independent values.
 #[derive(Clone, Copy, Default)]
-struct Mean {
+pub struct Mean {
     count: f64,
     mean: f64,
     squares: f64,
 }
 
 impl Mean {
-    fn push(&mut self, value: f64) {
+    pub fn push(&mut self, value: f64) {
         self.count += 1.0;
         let gap = value - self.mean;
         self.mean += gap / self.count;
@@ -95,7 +95,7 @@ impl Mean {
     }
 
     /// How many standard errors this mean lies above another. An empty one is exactly 0.
-    fn z(&self, other: &Self) -> f64 {
+    pub fn z(&self, other: &Self) -> f64 {
         let variance = |m: &Self| m.squares / (m.count * m.count).max(1.0);
         let error = (variance(self) + variance(other)).sqrt();
         (self.mean - other.mean) / error.max(f64::MIN_POSITIVE)

@@ -19,7 +19,9 @@ macro_rules! in_both_widths {
 mod cache;
 mod combinators;
 mod finite;
+mod gibbs;
 mod invariance;
+mod long_runs;
 mod metropolis;
 mod models;
 mod robustness;

@@ -1,10 +1,10 @@
 //! Metropolis–Hastings with each ready-made proposal, and with closures.
 
 use chainless::kernel::{
-    Block, Flip, GaussianWalk, IntegerWalk, Metropolis, Proposal, RandomScan, Sweep,
+    Block, Flip, GaussianWalk, Independence, IntegerWalk, Metropolis, Proposal, RandomScan, Sweep,
 };
 use chainless::matrix::Cholesky;
-use chainless::variate::{generator, standard_normal};
+use chainless::variate::{Exponential, MultivariateNormal, Variate, generator, standard_normal};
 use chainless::{Chain, DefaultRng, Error, Float, math};
 
 use crate::invariance::{Exact, Failure};
@@ -13,6 +13,7 @@ use crate::models::{decay, exact_decay, exact_linked, linked, pick};
 in_both_widths!(
     gaussian_walks_keep_the_target,
     a_lopsided_proposal_needs_its_hastings_term,
+    independence_proposals_keep_the_target,
     integer_walks_are_unbiased_at_the_ends_of_the_type,
     two_fair_bits_do_not_lock_in_step,
 );
@@ -69,6 +70,24 @@ fn a_lopsided_proposal_needs_its_hastings_term<T: Float>() {
             "{verdict:?}"
         );
     }
+}
+
+fn independence_proposals_keep_the_target<T: Float>() {
+    let wider = Exponential::new(T::ONE).unwrap();
+    let kernel = Metropolis::new(Independence::new(wider));
+    exact_decay().check(decay, kernel).unwrap();
+    let trapped = Chain::with_kernel(|_: &T| T::ZERO, -T::ONE, kernel, generator(1));
+    assert_eq!(trapped.err(), Some(Error::StartOutsideProposal));
+
+    let no_hastings_term = Metropolis::from_fn(|_: &T, rng| (wider.sample(rng), T::ZERO));
+    let verdict = exact_decay().check(decay, no_hastings_term);
+    assert!(matches!(verdict, Err(Failure::NotInvariant { .. })));
+
+    let covariance = [[3.0, 1.0, 0.0], [1.0, 3.0, 1.0], [0.0, 1.0, 3.0]].map(|row| row.map(T::of));
+    let cover = MultivariateNormal::from_covariance([T::of(0.3); 3], &covariance).unwrap();
+    exact_linked()
+        .check(linked, Metropolis::new(Independence::new(cover)))
+        .unwrap();
 }
 
 fn integer_walks_are_unbiased_at_the_ends_of_the_type<T: Float>() {

@@ -100,8 +100,7 @@ pub fn draw_range<T: Float, D>(
     _: &D,
     rng: &mut DefaultRng,
 ) -> Result<(), Error> {
-    let weights = [0, 1, 2].map(|range| meter(&Meter { range, ..*state }).to_f64().exp());
-    state.range = pick(&weights, rng);
+    state.range = variate::categorical_ln(rng, 3, |range| meter(&Meter { range, ..*state }))?;
     Ok(())
 }
 

@@ -8,7 +8,7 @@ use chainless::kernel::{
 };
 use chainless::rand_core::TryRng;
 use chainless::variate::generator;
-use chainless::{Chain, Error};
+use chainless::{Chain, Error, Problem, Summary};
 
 type Density = fn(&[f32; 1]) -> f32;
 
@@ -58,6 +58,35 @@ fn undefined_proposals_are_rejected_and_reported() {
         |log_hastings: f32| Metropolis::from_fn(move |_: &[f32; 1], _| ([5.0], log_hastings));
     assert_eq!(count(Events::NAN, |_| 0.0, ratio(f32::NAN)), 1_000);
     assert_eq!(count(Events::NAN, |_| 0.0, ratio(f32::INFINITY)), 0);
+}
+
+fn verdict(target: Density, kernel: impl Kernel<[f32; 1], Density>) -> Option<Problem> {
+    let mut chain = Chain::with_kernel(target, [0.0], kernel, generator(1)).unwrap();
+    let mut summary = Summary::new();
+    chain.sample(40_000, &mut summary);
+    summary.estimate(0).err()
+}
+
+#[test]
+fn an_infinite_or_flat_density_gets_no_estimate() {
+    let walk = Metropolis::new(GaussianWalk::new(1.0));
+    let spike: Density = |x| {
+        if x[0] > 3.0 {
+            f32::INFINITY
+        } else {
+            -x[0].abs()
+        }
+    };
+    assert_eq!(verdict(|x| -x[0].abs(), walk), None);
+    assert_eq!(verdict(spike, walk), Some(Problem::InfiniteDensity));
+    assert!(verdict(|_| 0.0, walk).is_some());
+    assert!(verdict(|_| 0.0, RandomScan::new(Sweep::new([walk]))).is_some());
+}
+
+#[test]
+fn a_walk_with_moments_fits_in_160_bytes() {
+    let chain = Chain::with_kernel(|x: &[f32; 2]| -x[0], [0.0; 2], WALK, generator(1)).unwrap();
+    assert!(size_of_val(&chain) + size_of::<chainless::sink::Moments<f32, 2>>() <= 160);
 }
 
 /// A generator that returns one byte for ever.

@@ -25,7 +25,7 @@ pub use gibbs::{Conditional, Gibbs};
 pub use metropolis::Metropolis;
 pub use outcome::{Events, Outcome};
 pub use point::Point;
-pub use proposal::{Flip, GaussianWalk, IntegerWalk, Proposal};
+pub use proposal::{Flip, GaussianWalk, Independence, IntegerWalk, Proposal};
 pub use random_scan::RandomScan;
 pub use sequence::Sequence;
 

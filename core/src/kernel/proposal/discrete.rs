@@ -1,6 +1,6 @@
 //! Proposals for integers and bits.
 
-use super::Proposal;
+use super::{Proposal, symmetric};
 use crate::{Error, Float, Rng, variate};
 
 /// Moves an integer of any primitive type up or down by 1 to `reach`, all equally likely.
@@ -43,7 +43,7 @@ macro_rules! integer_walk {
                     if up { from.$add(distance) } else { from.$subtract(distance) }
                 });
                 // Clamping or drawing again would favour the ends.
-                to.map_or((*from, T::NEG_INFINITY), |to| (to, T::ZERO))
+                to.map_or((*from, T::NEG_INFINITY), |to| (to, symmetric()))
             }
 
             fn check(&self, _: &$integer) -> Result<(), Error> {
@@ -82,6 +82,6 @@ impl<T: Float, R: Rng> Proposal<bool, T, R> for Flip {
     #[inline(always)]
     fn propose(&mut self, from: &bool, rng: &mut R) -> (bool, T) {
         let rest = rng.next_u32() >> 30 == 0;
-        (!from, if rest { T::NEG_INFINITY } else { T::ZERO })
+        (!from, if rest { T::NEG_INFINITY } else { symmetric() })
     }
 }

@@ -2,16 +2,19 @@
 
 use core::slice;
 
-use super::Proposal;
+use super::noise::{NOISE_UNIT, noise};
+use super::{Proposal, symmetric};
 use crate::kernel::point::check_finite;
 use crate::matrix::Cholesky;
-use crate::variate::standard_normal;
 use crate::{Error, Float, Rng};
 
 /// Adds zero-mean Gaussian noise to an array of N floats, or to one float.
 ///
 /// Steps of about 2.4/√N posterior standard deviations mix best. RAM: 1, N or N² floats, by
 /// constructor.
+///
+/// The noise comes from a table: its distribution function is within 0.0005 of the normal's, and it
+/// ends at 3.7 sd. It is exactly symmetric, so the chain's target is not affected.
 ///
 /// ```
 /// use chainless::kernel::GaussianWalk;
@@ -53,7 +56,8 @@ impl<T: Float, const N: usize> GaussianWalk<Cholesky<T, N>> {
 impl<T: Float, U: Float, R: Rng> Proposal<T, U, R> for GaussianWalk<T> {
     #[inline(always)]
     fn propose(&mut self, from: &T, rng: &mut R) -> (T, U) {
-        (*from + self.scale * standard_normal(rng), U::ZERO)
+        let ([to], log_hastings) = displace(&[*from], noise(rng), |_| self.scale);
+        (to, log_hastings)
     }
 
     fn check(&self, start: &T) -> Result<(), Error> {
@@ -64,7 +68,7 @@ impl<T: Float, U: Float, R: Rng> Proposal<T, U, R> for GaussianWalk<T> {
 impl<T: Float, U: Float, R: Rng, const N: usize> Proposal<[T; N], U, R> for GaussianWalk<T> {
     #[inline(always)]
     fn propose(&mut self, from: &[T; N], rng: &mut R) -> ([T; N], U) {
-        displace(from, standard_normals(rng), |_| self.scale)
+        displace(from, noise(rng), |_| self.scale)
     }
 
     fn check(&self, start: &[T; N]) -> Result<(), Error> {
@@ -75,7 +79,7 @@ impl<T: Float, U: Float, R: Rng, const N: usize> Proposal<[T; N], U, R> for Gaus
 impl<T: Float, U: Float, R: Rng, const N: usize> Proposal<[T; N], U, R> for GaussianWalk<[T; N]> {
     #[inline(always)]
     fn propose(&mut self, from: &[T; N], rng: &mut R) -> ([T; N], U) {
-        displace(from, standard_normals(rng), |axis| self.scale[axis])
+        displace(from, noise(rng), |axis| self.scale[axis])
     }
 
     fn check(&self, start: &[T; N]) -> Result<(), Error> {
@@ -88,7 +92,7 @@ impl<T: Float, U: Float, R: Rng, const N: usize> Proposal<[T; N], U, R>
 {
     #[inline(always)]
     fn propose(&mut self, from: &[T; N], rng: &mut R) -> ([T; N], U) {
-        displace(from, self.scale.times(&standard_normals(rng)), |_| T::ONE)
+        displace(from, self.scale.times(&noise(rng)), |_| T::ONE)
     }
 
     fn check(&self, start: &[T; N]) -> Result<(), Error> {
@@ -104,9 +108,9 @@ fn displace<T: Float, U: Float, const N: usize>(
     scale: impl Fn(usize) -> T,
 ) -> ([T; N], U) {
     for axis in 0..N {
-        noise[axis] = from[axis] + scale(axis) * noise[axis];
+        noise[axis] = from[axis] + scale(axis) * T::of(NOISE_UNIT) * noise[axis];
     }
-    (noise, U::ZERO)
+    (noise, symmetric())
 }
 
 fn check_walk<T: Float>(sds: &[T], start: &[T]) -> Result<(), Error> {
@@ -115,9 +119,4 @@ fn check_walk<T: Float>(sds: &[T], start: &[T]) -> Result<(), Error> {
     } else {
         Err(Error::Argument("a walk's sd must be positive and finite"))
     }
-}
-
-#[inline(always)]
-fn standard_normals<T: Float, const N: usize>(rng: &mut impl Rng) -> [T; N] {
-    core::array::from_fn(|_| standard_normal(rng))
 }

@@ -2,11 +2,14 @@
 
 mod discrete;
 mod gaussian;
+mod independence;
+mod noise;
 
 pub use discrete::{Flip, IntegerWalk};
 pub use gaussian::GaussianWalk;
+pub use independence::Independence;
 
-use crate::{DefaultRng, Error};
+use crate::{DefaultRng, Error, Float};
 
 /// A way to suggest the next state `S` for [`Metropolis`](super::Metropolis), where `T` is the
 /// float type of the target's log-density.
@@ -50,4 +53,10 @@ impl<S, T, R, F: FnMut(&S, &mut R) -> (S, T)> Proposal<S, T, R> for F {
     fn propose(&mut self, from: &S, rng: &mut R) -> (S, T) {
         self(from, rng)
     }
+}
+
+/// The log Hastings ratio of a symmetric move. The optimiser drops an addition of −0, but not of +0.
+#[inline(always)]
+fn symmetric<T: Float>() -> T {
+    -T::ZERO
 }
