@@ -18,6 +18,7 @@ macro_rules! in_both_widths {
 
 mod cache;
 mod combinators;
+mod examples;
 mod finite;
 mod gibbs;
 mod invariance;
