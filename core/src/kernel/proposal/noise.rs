@@ -39,16 +39,23 @@ static RADII: [u16; 128] = {
 #[inline(always)]
 pub(in crate::kernel) fn noise<T: Float, const N: usize>(rng: &mut impl Rng) -> [T; N] {
     let mut draws = [T::ZERO; N];
-    for pair in draws.chunks_mut(2) {
-        // Every bit counts here, and xorshift's bits are XORs of those before. Unscrambled, that
-        // correlates the axes of a long chain. An odd multiplier keeps the word uniform.
-        let word = rng.next_u32().wrapping_mul(0x9e37_79b1);
-        for (draw, whole) in pair.iter_mut().zip(split(word)) {
-            // Below 2²⁴, so exact.
-            *draw = T::from_f32(whole as f32);
-        }
+    let (pairs, rest) = draws.as_chunks_mut();
+    for slot in pairs {
+        *slot = pair(rng);
+    }
+    if let [last] = rest {
+        [*last, _] = pair(rng);
     }
     draws
+}
+
+#[inline(always)]
+fn pair<T: Float>(rng: &mut impl Rng) -> [T; 2] {
+    // Every bit counts here, and xorshift's bits are XORs of those before. Unscrambled, that
+    // correlates the axes of a long chain. An odd multiplier keeps the word uniform.
+    let [first, second] = split(rng.next_u32().wrapping_mul(0x9e37_79b1));
+    // Both are below 2²⁴, so they convert exactly.
+    [T::from_f32(first as f32), T::from_f32(second as f32)]
 }
 
 /// Each half of the word gives nine bits to the uniform and seven to the radius.
