@@ -24,10 +24,13 @@ pub mod sink;
 
 pub mod estimate;
 
+pub mod run;
+
 pub use chain::{Chain, Sink};
 pub use error::{Error, Problem};
 pub use estimate::{Estimate, Summary};
 pub use float::Float;
+pub use kernel::constrained::Constraint;
 pub use rand_core::{self, Rng};
 pub use target::Target;
 pub use variate::DefaultRng;

@@ -1,12 +1,31 @@
 //! A chain: a target, a kernel, a position and a generator, advanced one step at a time.
 
+mod default;
 mod sink;
+
+pub use default::{ConstrainedChain, DefaultChain};
 pub use sink::{Sink, Step};
 
-use crate::kernel::{Kernel, Point};
+use crate::kernel::{Events, Kernel, Point};
 use crate::{DefaultRng, Error};
 
 /// A Markov chain over states `S` that samples the target `D` with the kernel `K`.
+///
+/// [`new`](Self::new) and [`constrained`](Self::constrained) pick the kernel and the generator `R`
+/// for you.
+///
+/// ```
+/// use chainless::{Chain, Summary};
+///
+/// let log_density = |x: &[f32; 2]| -0.5 * (x[0] * x[0] + x[1] * x[1]);
+/// let mut chain = Chain::new(log_density, [0.0, 0.0], 42)?;
+/// chain.warm_up(4_000);
+/// let mut summary = Summary::new();
+/// chain.sample(20_000, &mut summary);
+/// let x0 = summary.estimate(0)?;
+/// assert!(x0.mean.abs() < 4.0 * x0.mcse);
+/// # Ok::<(), chainless::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Chain<D, S, K, R = DefaultRng> {
     target: D,
@@ -73,9 +92,20 @@ impl<D, S, K: Kernel<S, D, R>, R> Chain<D, S, K, R> {
     /// Many short calls give the same bits as one long call, and calling this after
     /// [`sample`](Self::sample) takes the tuning up again.
     pub fn warm_up(&mut self, steps: usize) {
-        let Some(rng) = &mut self.rng else { return };
         for _ in 0..steps {
-            self.kernel.tune(&mut self.point, &mut self.target, rng);
+            self.tune();
+        }
+    }
+
+    /// One step of warm-up.
+    pub(crate) fn tune(&mut self) -> Events {
+        match &mut self.rng {
+            Some(rng) => {
+                self.kernel
+                    .tune(&mut self.point, &mut self.target, rng)
+                    .events
+            }
+            None => Events::UNSETTLED,
         }
     }
 

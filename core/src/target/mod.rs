@@ -1,5 +1,8 @@
 //! The distribution to sample: a log-density, and the data behind it.
 
+mod disperse;
+pub use disperse::disperse;
+
 use crate::{Float, Rng};
 
 /// An unnormalised log-density over states of type `S`.

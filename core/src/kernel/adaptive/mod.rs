@@ -1,1 +1,15 @@
 //! Kernels that tune themselves in warm-up.
+//!
+//! Both begin by exploring along one axis at a time, which finds the posterior and its scales from a
+//! poor start. [`Auto`] goes on to fit a mixture to it, and [`AdaptiveWalk`] one covariance.
+
+mod auto;
+mod explorer;
+mod frame;
+mod shape;
+mod survey;
+mod walk;
+
+pub use auto::Auto;
+pub use shape::Shape;
+pub use walk::AdaptiveWalk;

@@ -1,0 +1,86 @@
+//! Adding components where the mixture fits badly, and dropping those that do not pay.
+
+use super::fit::Fit;
+use super::mixture::{BODY, CAPACITY, ENVELOPE, Mixture};
+use super::sampler::Sampler;
+use crate::kernel::adaptive::frame::Frame;
+use crate::{Float, math};
+
+impl<T: Float, const N: usize> Fit<T, N> {
+    /// Drops a useless component, and adds one at the worst place since the last review.
+    pub(super) fn review(&mut self, sampler: &mut Sampler<T, N>) {
+        let period = 5 * Self::NOVICE / 2;
+        // The first component has two periods to settle alone.
+        let early = self.moves < 2 * period;
+        self.next_review = self.moves.saturating_add(period.max(self.moves / 10));
+        let surprise = core::mem::replace(&mut self.worst_surprise, T::ZERO);
+        if early || sampler.acceptance < T::of(0.1) {
+            return;
+        }
+        let gap = surprise > T::of(1.5);
+        let wanted = gap || surprise > T::ZERO && sampler.acceptance < T::of(0.7);
+        let seedling = self.seedling(&sampler.mixture);
+        let mixture = &mut sampler.mixture;
+        if let Some(index) = self.least_worthy(mixture) {
+            let crowded = mixture.len == CAPACITY && gap;
+            let spare = self.records[index % CAPACITY].worth < T::of(0.05);
+            if mixture.at(index).weight < T::of(0.01) || crowded && spare {
+                self.remove(mixture, index);
+            }
+        }
+        if wanted && mixture.len < CAPACITY {
+            self.add(mixture, &seedling, T::of(0.1));
+        }
+    }
+
+    /// Makes room for a component if there is none, at the cost of any but an anchor.
+    pub(super) fn make_room(&mut self, mixture: &mut Mixture<T, N>) -> bool {
+        if let (CAPACITY, Some(index)) = (mixture.len, self.least_worthy(mixture)) {
+            self.remove(mixture, index);
+        }
+        mixture.len < CAPACITY
+    }
+
+    /// A frame for a new component: the nearest one's, moved towards the worst place.
+    fn seedling(&self, mixture: &Mixture<T, N>) -> Frame<T, N> {
+        let shares = mixture.read(&self.worst_place).shares;
+        let heavier = |a: usize, b: usize| {
+            if shares[b % CAPACITY] > shares[a % CAPACITY] {
+                b
+            } else {
+                a
+            }
+        };
+        // Where only the envelope reaches, the seedling is a small copy of that.
+        let lost = shares[ENVELOPE] > T::of(0.9);
+        let parent = if lost {
+            ENVELOPE
+        } else {
+            (BODY..mixture.len).fold(BODY, heavier)
+        };
+        let mut frame = mixture.at(parent).frame.clone();
+        let pull = if lost { T::ONE } else { T::of(0.6) };
+        for (centre, &worst) in frame.centre.iter_mut().zip(&self.worst_place) {
+            *centre += pull * (worst - *centre);
+        }
+        if lost {
+            frame.enlarge(math::exp(-T::of(1.5) / T::from_u32(N as u32)) / Self::envelope_width());
+        }
+        frame
+    }
+
+    fn least_worthy(&self, mixture: &Mixture<T, N>) -> Option<usize> {
+        let records = self.records.iter().enumerate().take(mixture.len);
+        let spare = records.filter(|(_, record)| !record.anchor);
+        spare
+            .reduce(|a, b| if b.1.worth < a.1.worth { b } else { a })
+            .map(|(index, _)| index)
+    }
+
+    fn remove(&mut self, mixture: &mut Mixture<T, N>, index: usize) {
+        mixture.len = mixture.len.saturating_sub(1);
+        let (index, last) = (index % CAPACITY, mixture.len % CAPACITY);
+        mixture.components.swap(index, last);
+        self.records.swap(index, last);
+    }
+}

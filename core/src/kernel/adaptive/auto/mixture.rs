@@ -1,0 +1,192 @@
+//! A mixture of Student-t distributions: its density, and the two kinds of move that preserve it.
+
+use crate::kernel::adaptive::frame::{Frame, shifted, squared_length};
+use crate::{Float, Rng, math, variate};
+
+/// The most components in a mixture, the envelope included.
+pub(super) const CAPACITY: usize = 8;
+
+/// The first component is a wide, heavy-tailed envelope around the whole posterior. It keeps the
+/// chain from sticking where the others fit badly.
+pub(super) const ENVELOPE: usize = 0;
+/// The first of the others, which make up the body.
+pub(super) const BODY: usize = 1;
+
+#[derive(Clone, Debug)]
+pub(super) struct Component<T, const N: usize> {
+    pub(super) frame: Frame<T, N>,
+    pub(super) weight: T,
+    /// The usual length of a local move, as a share of the component's size.
+    pub(super) stride: T,
+    /// In the body, the weighted density at distance r is (`reach` / (ν + r²))^((ν + N) / 2), up to a constant.
+    reach: T,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Mixture<T, const N: usize> {
+    pub(super) components: [Component<T, N>; CAPACITY],
+    pub(super) len: usize,
+    /// The constant that the components' reaches leave out.
+    ln_scale: T,
+}
+
+/// A place as the mixture sees it.
+#[derive(Clone, Debug)]
+pub(super) struct Reading<T> {
+    pub(super) ln_density: T,
+    /// Each component's share of the density.
+    pub(super) shares: [T; CAPACITY],
+}
+
+impl<T: Float> Reading<T> {
+    pub(super) const ZERO: Self = Self {
+        ln_density: T::ZERO,
+        shares: [T::ZERO; CAPACITY],
+    };
+}
+
+impl<T: Float, const N: usize> Component<T, N> {
+    const ZERO: Self = Self {
+        frame: Frame::ZERO,
+        weight: T::ZERO,
+        stride: T::ZERO,
+        reach: T::ZERO,
+    };
+}
+
+impl<T: Float, const N: usize> Mixture<T, N> {
+    pub(super) const EMPTY: Self = Self {
+        components: [Component::ZERO; CAPACITY],
+        len: 0,
+        ln_scale: T::ZERO,
+    };
+
+    /// Degrees of freedom ν. They share N's parity, so a density is a whole power and needs no `exp`.
+    const ENVELOPE_DOF: u32 = 2 + N as u32 % 2;
+    const BODY_DOF: u32 = Self::ENVELOPE_DOF + 8;
+
+    pub(super) fn dof(index: usize) -> T {
+        T::from_u32(if index == ENVELOPE {
+            Self::ENVELOPE_DOF
+        } else {
+            Self::BODY_DOF
+        })
+    }
+
+    /// (ν + N) / 2.
+    pub(super) fn power(index: usize) -> T {
+        T::of(0.5) * (Self::dof(index) + T::from_u32(N as u32))
+    }
+
+    pub(super) fn live(&self) -> impl Iterator<Item = &Component<T, N>> {
+        self.components.iter().take(self.len)
+    }
+
+    pub(super) fn live_mut(&mut self) -> impl Iterator<Item = &mut Component<T, N>> {
+        self.components.iter_mut().take(self.len)
+    }
+
+    /// The component at `index`. The remainder spares firmware a bounds check that could panic.
+    pub(super) fn at(&self, index: usize) -> &Component<T, N> {
+        &self.components[index % CAPACITY]
+    }
+
+    pub(super) fn at_mut(&mut self, index: usize) -> &mut Component<T, N> {
+        &mut self.components[index % CAPACITY]
+    }
+
+    /// Makes the weights sum to 1, and the density follow any change to a weight or a frame.
+    pub(super) fn normalise(&mut self) {
+        let total: T = self.live().map(|component| component.weight).sum();
+        self.live_mut()
+            .for_each(|component| component.weight /= total);
+        let ln_height = |c: &Component<T, N>| math::ln(c.weight) - c.frame.ln_volume();
+        let ln_envelope = ln_height(self.at(ENVELOPE)) + Self::ln_envelope_norm();
+        self.ln_scale = ln_envelope;
+        for component in self.live_mut().skip(BODY) {
+            component.reach = math::exp((ln_height(component) - ln_envelope) / Self::power(BODY));
+        }
+    }
+
+    /// ln of the envelope's normalising constant ν^(ν/2) Γ((ν + N)/2) / Γ(ν/2), over a body's.
+    fn ln_envelope_norm() -> T {
+        let half_ln_power = |index| T::of(0.5) * Self::dof(index) * math::ln(Self::dof(index));
+        let gammas = (Self::ENVELOPE_DOF..Self::BODY_DOF)
+            .step_by(2)
+            .fold(T::ONE, |product, dof| {
+                product * T::from_u32(dof + N as u32) / T::from_u32(dof)
+            });
+        half_ln_power(ENVELOPE) - half_ln_power(BODY) - math::ln(gammas)
+    }
+
+    /// The log-density at `x` of one component with this frame, on the scale of [`Self::read`].
+    pub(super) fn ln_density_alone(frame: &Frame<T, N>, x: &[T; N]) -> T {
+        -frame.ln_volume()
+            - Self::power(BODY) * math::ln(Self::dof(BODY) + frame.squared_distance(x))
+    }
+
+    #[inline]
+    pub(super) fn read(&self, x: &[T; N]) -> Reading<T> {
+        let mut shares = [T::ZERO; CAPACITY];
+        let mut top = T::MIN_POSITIVE;
+        for (index, (component, share)) in self.live().zip(&mut shares).enumerate() {
+            let spread = Self::dof(index) + component.frame.squared_distance(x);
+            *share = if index == ENVELOPE {
+                math::exp(-Self::power(ENVELOPE) / Self::power(BODY) * math::ln(spread))
+            } else {
+                component.reach / spread
+            };
+            top = share.at_least(top);
+        }
+        let (to_top, mut total) = (T::ONE / top, T::ZERO);
+        for share in shares.iter_mut().take(self.len) {
+            *share = math::powi(*share * to_top, (Self::BODY_DOF as i32 + N as i32) / 2);
+            total += *share;
+        }
+        let to_total = T::ONE / total;
+        Reading {
+            ln_density: self.ln_scale + Self::power(BODY) * math::ln(top) + math::ln(total),
+            shares: shares.map(|share| share * to_total),
+        }
+    }
+
+    /// A component, drawn with the given probabilities.
+    #[inline]
+    pub(super) fn pick(&self, probability: impl Fn(usize) -> T, rng: &mut impl Rng) -> usize {
+        let mut left = variate::unit::<T>(rng);
+        let reached = |&index: &usize| {
+            left -= probability(index % CAPACITY);
+            left < T::ZERO
+        };
+        (BODY..self.len).find(reached).unwrap_or(ENVELOPE)
+    }
+
+    /// A global move: a draw from the mixture. It is turned away from the whitened direction
+    /// `away_from`, which makes errors in a mean cancel and leaves its distance independent.
+    #[inline]
+    pub(super) fn draw(&self, away_from: &[T; N], rng: &mut impl Rng) -> [T; N] {
+        let index = self.pick(|index| self.at(index).weight, rng);
+        let half_dof = T::of(0.5) * Self::dof(index);
+        let scale = math::sqrt(half_dof / variate::standard_gamma(rng, half_dof));
+        let z: [T; N] = variate::standard_normals(rng);
+        let overlap: T = z.iter().zip(away_from).map(|(&a, &b)| a * b).sum();
+        let scale = if overlap > T::ZERO { -scale } else { scale };
+        self.at(index).frame.place(&z.map(|z| scale * z))
+    }
+
+    /// A local move from `z` in a component's frame: a Crank–Nicolson step, given the t's scale.
+    #[inline]
+    pub(super) fn nudge(&self, index: usize, z: &[T; N], rng: &mut impl Rng) -> [T; N] {
+        let component = self.at(index);
+        // Lengths vary, since the best one varies from place to place.
+        let root = T::of(0.4) + variate::unit(rng);
+        let length = (component.stride * root * root).at_most(T::ONE);
+        let gamma = variate::standard_gamma(rng, Self::power(index));
+        let scale = math::sqrt(T::of(0.5) * (Self::dof(index) + squared_length(z)) / gamma);
+        let kept = math::sqrt(T::ONE - length * length);
+        let noise = variate::standard_normals(rng);
+        component
+            .frame
+            .place(&shifted(&z.map(|z| kept * z), length * scale, &noise))
+    }
+}

@@ -1,0 +1,134 @@
+//! The fixed Markov kernel that warm-up produces.
+
+use super::mixture::{Mixture, Reading};
+use crate::kernel::{Candidate, Outcome, Point};
+use crate::{Float, Rng, Target, math, variate};
+
+/// Proposes global and local moves that are both reversible with respect to a mixture q, so both
+/// are accepted on the change in the excess, ln p − ln q.
+#[derive(Clone, Debug)]
+pub(super) struct Sampler<T, const N: usize> {
+    pub(super) mixture: Mixture<T, N>,
+    /// The excess at a typical draw.
+    pub(super) usual_excess: T,
+    /// How often global moves were accepted in warm-up.
+    pub(super) acceptance: T,
+    /// The mixture's reading of the chain's point, and that point's revision.
+    here: Reading<T>,
+    revision: Option<u32>,
+}
+
+/// One end of a move.
+#[derive(Debug)]
+pub(super) struct End<T, const N: usize> {
+    pub(super) position: [T; N],
+    pub(super) reading: Reading<T>,
+    pub(super) excess: T,
+}
+
+/// A move that was proposed, for warm-up to learn from.
+#[derive(Debug)]
+pub(super) struct Move<T, const N: usize> {
+    pub(super) from: End<T, N>,
+    pub(super) to: End<T, N>,
+    /// The component within which a local move was made.
+    pub(super) local_to: Option<usize>,
+    pub(super) log_ratio: T,
+    pub(super) outcome: Outcome,
+}
+
+impl<T: Float, const N: usize> Sampler<T, N> {
+    pub(super) const EMPTY: Self = Self {
+        mixture: Mixture::EMPTY,
+        usual_excess: T::ZERO,
+        acceptance: T::ZERO,
+        here: Reading::ZERO,
+        revision: None,
+    };
+
+    /// Follows a change to the mixture.
+    pub(super) fn refresh(&mut self) {
+        self.mixture.normalise();
+        self.revision = None;
+    }
+
+    /// How much more than usual the mixture underrates a place whose log-density is `height`.
+    pub(super) fn surprise(&self, x: &[T; N], height: T) -> T {
+        height - self.mixture.read(x).ln_density - self.usual_excess
+    }
+
+    /// The chance of a local move. It rises where the mixture underrates the posterior, since global
+    /// moves away from such a place are seldom accepted.
+    #[inline]
+    fn local_chance(&self, excess: T) -> T {
+        let most = T::of(0.8);
+        // Local moves also take over where global ones are accepted less than a quarter of the time.
+        let least = (T::ONE - self.acceptance * T::of(4.0))
+            .at_least(T::of(0.03))
+            .at_most(most);
+        let ramp = (excess - self.usual_excess - T::ONE) * T::of(0.4);
+        (least + ramp.at_least(T::ZERO)).at_most(most)
+    }
+
+    /// Takes a step. With `mirrored`, global moves go to the far side of the posterior; without,
+    /// they are independent draws, which the fit needs.
+    #[inline]
+    pub(super) fn step(
+        &mut self,
+        point: &mut Point<[T; N]>,
+        target: &mut impl Target<[T; N], Float = T>,
+        rng: &mut impl Rng,
+        mirrored: bool,
+    ) -> Move<T, N> {
+        let x = *point.position();
+        if self.revision != Some(point.revision()) {
+            self.here = self.mixture.read(&x);
+        }
+        let excess = point.log_density(target) - self.here.ln_density;
+        let from = End {
+            position: x,
+            reading: self.here.clone(),
+            excess,
+        };
+        let chance = self.local_chance(from.excess);
+        let local = variate::unit::<T>(rng) < chance;
+        let owner = self.mixture.pick(|index| from.reading.shares[index], rng);
+        let z = self.mixture.at(owner).frame.whiten(&x);
+        let y = if local {
+            self.mixture.nudge(owner, &z, rng)
+        } else {
+            self.mixture
+                .draw(&if mirrored { z } else { [T::ZERO; N] }, rng)
+        };
+
+        let candidate = Candidate::new(y, target);
+        let reading = self.mixture.read(&y);
+        let excess = candidate.log_density() - reading.ln_density;
+        let to = End {
+            position: y,
+            reading,
+            excess,
+        };
+        // The way back must choose the same kind of move.
+        let chance_back = self.local_chance(to.excess);
+        let log_choice = match (chance_back == chance, local) {
+            (true, _) => T::ZERO,
+            (false, true) => math::ln(chance_back / chance),
+            (false, false) => math::ln((T::ONE - chance_back) / (T::ONE - chance)),
+        };
+        let log_hastings = from.reading.ln_density - to.reading.ln_density + log_choice;
+        let outcome = candidate.offer(point, target, log_hastings, rng);
+        if outcome.accepted > 0 {
+            self.here = to.reading.clone();
+        }
+        self.revision = Some(point.revision());
+        let log_ratio = to.excess - from.excess + log_choice;
+        Move {
+            from,
+            to,
+            local_to: local.then_some(owner),
+            log_ratio,
+            outcome,
+        }
+    }
+}

@@ -1,0 +1,185 @@
+//! Looking for modes that the mixture does not know.
+
+use super::mixture::{BODY, Mixture};
+use super::sampler::Sampler;
+use crate::kernel::Point;
+use crate::kernel::adaptive::explorer::Explorer;
+use crate::{Float, Rng, Target, math, variate};
+
+/// A second point, which is thrown far from the known modes and explores from where it lands.
+#[derive(Clone, Debug)]
+pub(super) struct Scout<T, const N: usize> {
+    pub(super) point: Point<[T; N]>,
+    errand: Errand<T>,
+    /// How many trips have ended since the mixture was started.
+    pub(super) trips: u32,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Errand<T> {
+    Resting,
+    /// Being thrown `reach` widths. `best` is the log-density of the best landing so far.
+    Landing {
+        reach: T,
+        throws_left: u32,
+        best: T,
+    },
+    /// `promising` while it is as high as the chain, somewhere that the mixture does not cover.
+    Exploring {
+        promising: bool,
+    },
+}
+
+impl<T: Float, const N: usize> Scout<T, N> {
+    pub(super) const RESTING: Self = Self {
+        point: Point::new([T::ZERO; N]),
+        errand: Errand::Resting,
+        trips: 0,
+    };
+
+    pub(super) fn recall(&mut self) {
+        self.errand = Errand::Resting;
+    }
+
+    /// Whether it seems to be climbing a mode that matters.
+    pub(super) fn is_promising(&self) -> bool {
+        matches!(self.errand, Errand::Exploring { promising: true })
+    }
+
+    /// Explores from a place that the chain has stumbled on.
+    pub(super) fn send_to(&mut self, point: &Point<[T; N]>, explorer: &mut Explorer<T, N>) {
+        self.point.clone_from(point);
+        self.errand = Errand::Exploring { promising: true };
+        explorer.start(point.position());
+    }
+
+    /// Evaluates the density once. True when the explorer has settled on an unknown mode.
+    pub(super) fn step(
+        &mut self,
+        explorer: &mut Explorer<T, N>,
+        sampler: &Sampler<T, N>,
+        chain_height: T,
+        target: &mut impl Target<[T; N], Float = T>,
+        rng: &mut impl Rng,
+    ) -> bool {
+        let Errand::Exploring { .. } = self.errand else {
+            self.throw(explorer, sampler, target, rng);
+            return false;
+        };
+        let sweeps = explorer.sweeps;
+        explorer.step(&mut self.point, target, rng);
+        let height = self.point.log_density(target);
+        if explorer.sweeps == sweeps && height.is_finite() {
+            return false;
+        }
+        let x = self.point.position();
+        let underrated = sampler.surprise(x, height) > T::of(3.0);
+        let promising = underrated && height > chain_height;
+        // A scout that never settles is on an endless plateau, unless it stands higher than the chain.
+        let tired = explorer.sweeps > 100 + 4 * N as u32;
+        let settled = explorer.has_arrived() || tired && promising;
+        let hopeless =
+            explorer.calm_sweeps >= 5 && self.log_odds(explorer, sampler, height) < T::of(-11.0);
+        if settled || tired || hopeless || !height.is_finite() || Self::is_known(sampler, x, height)
+        {
+            self.come_home();
+        } else {
+            self.errand = Errand::Exploring { promising };
+        }
+        settled && underrated
+    }
+
+    /// The log of the mass around the scout over that of all the known modes, roughly.
+    pub(super) fn log_odds(
+        &self,
+        explorer: &Explorer<T, N>,
+        sampler: &Sampler<T, N>,
+        height: T,
+    ) -> T {
+        height
+            - Mixture::ln_density_alone(&explorer.frame, self.point.position())
+            - sampler.usual_excess
+    }
+
+    /// Throws the scout once more and keeps the higher place, since a search at random finds narrow
+    /// peaks on a plateau sooner than a walk does. After the last throw it starts to explore.
+    fn throw(
+        &mut self,
+        explorer: &mut Explorer<T, N>,
+        sampler: &Sampler<T, N>,
+        target: &mut impl Target<[T; N], Float = T>,
+        rng: &mut impl Rng,
+    ) {
+        let mixture = &sampler.mixture;
+        let (mut reach, throws_left, mut best) = match self.errand {
+            Errand::Landing {
+                reach,
+                throws_left,
+                best,
+            } => (reach, throws_left, best),
+            _ => {
+                let home = mixture.pick(|index| mixture.at(index).weight, rng);
+                explorer.frame.clone_from(&mixture.at(home).frame);
+                // From 8 to 1,200 widths, evenly in the logarithm.
+                let reach = T::of(8.0) * math::exp(T::of(5.0) * variate::unit(rng));
+                // Most trips have few throws: the best of many favours wide modes.
+                let share = variate::unit::<T>(rng);
+                (
+                    reach,
+                    (T::of(80.0) * share * share).to_u32(),
+                    T::NEG_INFINITY,
+                )
+            }
+        };
+        let home = &mut explorer.frame;
+        let mut position = home.leap(&home.centre, reach, rng);
+        // A few trips ignore the declared region, to look close to home.
+        if self.trips % 8 != 3 {
+            let mut scattered = home.leap(&home.centre, T::of(3.0), rng);
+            if target.scatter(&mut scattered, rng) {
+                position = scattered;
+            }
+        }
+        let mut landing = Point::new(position);
+        let height = landing.log_density(target);
+        if !height.is_finite() && !best.is_finite() {
+            reach *= T::of(0.7);
+        } else if height > best && !Self::is_known(sampler, &position, height) {
+            (self.point, best) = (landing, height);
+        }
+        if throws_left > 0 || !height.is_finite() && !best.is_finite() && reach > T::ONE {
+            self.errand = Errand::Landing {
+                reach,
+                throws_left: throws_left.saturating_sub(1),
+                best,
+            };
+        } else if best.is_finite() {
+            let widths =
+                math::sqrt(home.squared_distance(self.point.position()) / T::from_u32(N as u32));
+            home.enlarge(
+                (T::of(0.3) * widths * math::exp(-T::of(4.0) / T::from_u32(N as u32)))
+                    .at_least(T::ONE),
+            );
+            explorer.start(self.point.position());
+            self.errand = Errand::Exploring { promising: false };
+        } else {
+            self.come_home();
+        }
+    }
+
+    fn come_home(&mut self) {
+        self.trips = self.trips.saturating_add(1);
+        self.errand = Errand::Resting;
+    }
+
+    /// Whether `x` is on the slopes of a mode that the mixture covers.
+    fn is_known(sampler: &Sampler<T, N>, x: &[T; N], height: T) -> bool {
+        let nearby = T::of(12.0) + T::of(3.0) * T::from_u32(N as u32);
+        sampler
+            .mixture
+            .live()
+            .skip(BODY)
+            .any(|c| c.frame.squared_distance(x) < nearby)
+            && sampler.surprise(x, height) < T::of(3.0)
+    }
+}

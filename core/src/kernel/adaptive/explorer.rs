@@ -1,0 +1,229 @@
+//! The first stage of warm-up: finding the posterior and its rough shape from a poor start.
+
+use super::Shape;
+use super::frame::{Frame, shifted};
+use super::survey::Survey;
+use crate::kernel::{Candidate, Events, Outcome, Point};
+use crate::matrix::Cholesky;
+use crate::{Float, Rng, Target, math, variate};
+
+/// No posterior within the supported scales is this wide, and its square still fits an `f32`.
+const WIDEST: f64 = 1e17;
+const NARROWEST: f64 = 1e-30;
+
+/// Walks along one axis of a frame at a time.
+///
+/// Each axis grows when its moves succeed and shrinks when they fail, so scales that are wrong by
+/// many orders of magnitude are mended apart from each other. Between sweeps a survey lines
+/// the axes up with ridges.
+#[derive(Clone, Debug)]
+pub(super) struct Explorer<T, const N: usize, L = Cholesky<T, N>> {
+    pub(super) frame: Frame<T, N, L>,
+    axes: [Axis; N],
+    next_axis: usize,
+    survey: Survey<T>,
+    /// The widths and the log-density when the present calm began.
+    calm_widths: [T; N],
+    calm_height: T,
+    pub(super) calm_sweeps: u32,
+    pub(super) sweeps: u32,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Axis {
+    backwards: bool,
+    /// Successes in a row, or failures if negative.
+    streak: i8,
+}
+
+impl<T: Float, const N: usize, L: Shape<T, N>> Explorer<T, N, L> {
+    pub(super) const IDLE: Self = Self {
+        frame: Frame::ZERO,
+        axes: [Axis {
+            backwards: false,
+            streak: 0,
+        }; N],
+        next_axis: 0,
+        survey: Survey::IDLE,
+        calm_widths: [T::ZERO; N],
+        calm_height: T::ZERO,
+        calm_sweeps: 0,
+        sweeps: 0,
+    };
+
+    /// Starts at `x`, knowing nothing but its magnitudes.
+    pub(super) fn start_cold(&mut self, x: &[T; N]) {
+        let guess = |x: T| if x == T::ZERO { T::ONE } else { x.abs() };
+        let width = |x| {
+            (T::of(0.1) * guess(x))
+                .at_least(T::of(NARROWEST))
+                .at_most(T::of(WIDEST))
+        };
+        self.frame.shape.reset(&x.map(width));
+        self.start(x);
+    }
+
+    /// Starts at `x` with the shape that the frame has.
+    pub(super) fn start(&mut self, x: &[T; N]) {
+        self.frame.centre = *x;
+        self.axes = Self::IDLE.axes;
+        self.survey = Survey::IDLE;
+        self.calm_height = T::NEG_INFINITY;
+        (self.next_axis, self.calm_sweeps, self.sweeps) = (0, 0, 0);
+    }
+
+    /// Follows new data, which may add any constant to the log-density.
+    pub(super) fn rebase(&mut self) {
+        self.calm_height = T::NAN;
+    }
+
+    /// Whether the density has stopped rising and the widths have stopped changing.
+    pub(super) fn has_arrived(&self) -> bool {
+        // Long enough for a survey of every axis.
+        self.calm_sweeps
+            >= 16
+                + if L::HOLDS_CORRELATION {
+                    2 * N as u32
+                } else {
+                    8
+                }
+    }
+
+    /// What a chain that relies on this explorer must report.
+    pub(super) fn warnings(&self) -> Events {
+        let events = Events::NOT_WARMED_UP | Events::UNSETTLED;
+        if self.is_unbounded() {
+            events | Events::UNBOUNDED
+        } else {
+            events
+        }
+    }
+
+    fn is_unbounded(&self) -> bool {
+        self.calm_widths
+            .iter()
+            .any(|&width| width > T::of(WIDEST / 100.0))
+    }
+
+    /// Evaluates the density once.
+    pub(super) fn step<D: Target<[T; N], Float = T>>(
+        &mut self,
+        point: &mut Point<[T; N]>,
+        target: &mut D,
+        rng: &mut impl Rng,
+    ) -> Outcome {
+        let before = point.log_density(target);
+        if !before.is_finite() {
+            return self.seek_support(point, target, rng);
+        }
+        if L::HOLDS_CORRELATION && self.survey.step(&mut self.frame.shape, point, target) {
+            return Outcome::NONE;
+        }
+        let column = self.next_axis;
+        let Some(axis) = self.axes.get_mut(column) else {
+            return Outcome::NONE;
+        };
+        let length = T::of(1.7) * (T::of(0.5) + variate::unit(rng));
+        let mut position = *point.position();
+        self.frame.shape.advance(
+            &mut position,
+            column,
+            if axis.backwards { -length } else { length },
+        );
+        let candidate = Candidate::new(position, target);
+        let change = (candidate.log_density() - before).abs();
+        let outcome = candidate.offer(point, target, T::ZERO, rng);
+
+        let factor = axis.react(outcome.accepted > 0, change);
+        self.frame.shape.stretch(column, |width| {
+            factor
+                .at_least(T::of(NARROWEST) / width)
+                .at_most(T::of(WIDEST) / width)
+        });
+        self.next_axis = column + 1;
+        if self.next_axis == N {
+            self.next_axis = 0;
+            let height = point.log_density(target);
+            if L::HOLDS_CORRELATION && self.sweeps.is_multiple_of(2) {
+                self.survey.begin(point);
+            }
+            self.watch_for_calm(height);
+            // The centre is the mean of the present calm.
+            let offset = shifted(point.position(), -T::ONE, &self.frame.centre);
+            let rate = T::ONE / (T::from_u32(self.calm_sweeps) + T::ONE);
+            self.frame.centre = shifted(point.position(), rate - T::ONE, &offset);
+        }
+        outcome
+    }
+
+    /// Tries a random place, when new data has left the chain where the density is 0.
+    fn seek_support<D: Target<[T; N], Float = T>>(
+        &mut self,
+        point: &mut Point<[T; N]>,
+        target: &mut D,
+        rng: &mut impl Rng,
+    ) -> Outcome {
+        // The range of distances widens with each failure, up to 1e13 widths.
+        self.sweeps = (self.sweeps + 1).min(250);
+        let range = T::of(5.0) + T::of(0.1) * T::from_u32(self.sweeps);
+        let reach = math::exp(range * variate::unit(rng));
+        let mut position = self.frame.leap(point.position(), reach, rng);
+        if variate::below(rng, 2) == 0 {
+            target.scatter(&mut position, rng);
+        }
+        let outcome = Candidate::new(position, target).offer(point, target, T::ZERO, rng);
+        if outcome.accepted > 0 {
+            self.start(point.position());
+        }
+        outcome
+    }
+
+    fn watch_for_calm(&mut self, height: T) {
+        self.sweeps = self.sweeps.saturating_add(1);
+        if self.calm_height.is_nan() {
+            self.calm_height = height;
+        }
+        let widths = self.frame.shape.widths();
+        // The limit loosens, since a funnel's widths never stop changing.
+        let limit = T::of(4.0) + T::of(0.01) * T::from_u32(self.sweeps);
+        let steady = |(&now, &then): (&T, &T)| now < limit * then && then < limit * now;
+        // At equilibrium the log-density has a standard deviation of about √(N/2).
+        let rise = T::of(2.0) + T::of(1.5) * math::sqrt(T::from_u32(N as u32));
+        if height < self.calm_height + rise
+            && widths.iter().zip(&self.calm_widths).all(steady)
+            && !self.is_unbounded()
+        {
+            self.calm_sweeps = self.calm_sweeps.saturating_add(1);
+        } else {
+            (self.calm_widths, self.calm_height, self.calm_sweeps) = (widths, height, 0);
+        }
+    }
+}
+
+impl Axis {
+    /// The factor by which to stretch the axis, after a move that changed the log-density by `change`.
+    fn react<T: Float>(&mut self, accepted: bool, change: T) -> T {
+        self.backwards ^= !accepted;
+        self.streak = if accepted {
+            self.streak.clamp(0, 15) + 1
+        } else {
+            self.streak.clamp(-15, 0) - 1
+        };
+        // A huge change means a long climb, and a tiny one an axis that is far too short.
+        let far_from_equilibrium =
+            change > T::of(20.0) && change.is_finite() || change < T::of(0.01) && self.streak > 2;
+        let run = T::from_u32(self.streak.unsigned_abs().into());
+        let gain = T::of(0.015) * run * run
+            + if far_from_equilibrium {
+                T::of(1.0)
+            } else {
+                T::of(0.1)
+            };
+        // Shrinking by less than growing holds acceptance near 40%.
+        if accepted {
+            T::ONE + gain
+        } else {
+            T::ONE / (T::ONE + T::of(0.75) * gain)
+        }
+    }
+}

@@ -1,0 +1,241 @@
+//! The change of variables between the user's units and a space with no constraints.
+
+use super::Constraint;
+use crate::{Error, Float, Rng, math, variate};
+
+/// Maps free coordinates u to constrained values x, one coordinate after another.
+#[derive(Clone, Debug)]
+pub(super) struct Chart<T, const N: usize> {
+    constraints: [Constraint<T>; N],
+    windows: [Window<T>; N],
+    /// How many warm-up steps the windows have followed.
+    followed: u32,
+}
+
+/// The one period of the real line on which a periodic coordinate is sampled.
+#[derive(Clone, Copy, Debug)]
+struct Window<T> {
+    centre: T,
+    /// The mean distance of draws from the centre.
+    spread: T,
+}
+
+/// What a coordinate may be, given those before it.
+#[derive(Clone, Copy)]
+enum Range<T> {
+    Line,
+    Above(T),
+    Below(T),
+    Between(T, T),
+    /// The last share of a simplex is what the others leave. Its free coordinate is a spare
+    /// standard normal, so that both spaces have N dimensions.
+    Remainder(T),
+    Circle {
+        low: T,
+        period: T,
+    },
+}
+
+/// Turns constraints into ranges, carrying what ordered and simplex runs need.
+struct Ranges<T> {
+    previous: T,
+    unshared: T,
+    shares_left: u16,
+}
+
+impl<T: Float> Ranges<T> {
+    fn new() -> Self {
+        Self {
+            previous: T::ZERO,
+            unshared: T::ONE,
+            shares_left: 0,
+        }
+    }
+
+    #[inline]
+    fn next(&mut self, constraint: Constraint<T>) -> Range<T> {
+        match constraint {
+            Constraint::Free => Range::Line,
+            Constraint::Positive => Range::Above(T::ZERO),
+            Constraint::Above(low) => Range::Above(low),
+            Constraint::Below(high) => Range::Below(high),
+            Constraint::Between(low, high) => Range::Between(low, high),
+            Constraint::AbovePrevious => Range::Above(self.previous),
+            Constraint::Periodic(low, high) => Range::Circle {
+                low,
+                period: high - low,
+            },
+            Constraint::Simplex(length) => {
+                (self.shares_left, self.unshared) = match self.shares_left {
+                    0 => (length.saturating_sub(1), T::ONE),
+                    left => (left - 1, self.unshared - self.previous),
+                };
+                match self.shares_left {
+                    0 => Range::Remainder(self.unshared),
+                    _ => Range::Between(T::ZERO, self.unshared),
+                }
+            }
+        }
+    }
+}
+
+impl<T: Float, const N: usize> Chart<T, N> {
+    pub(super) const fn new(constraints: [Constraint<T>; N]) -> Self {
+        Self {
+            constraints,
+            windows: [Window {
+                centre: T::ZERO,
+                spread: T::ZERO,
+            }; N],
+            followed: 0,
+        }
+    }
+
+    /// Checks the constraints and a start, and gives its free coordinates.
+    pub(super) fn start(&mut self, x: &[T; N]) -> Result<[T; N], Error> {
+        super::constraint::check(&self.constraints)?;
+        self.windows = x.map(|centre| Window {
+            centre,
+            spread: T::ZERO,
+        });
+        self.followed = 0;
+        let mut u = [T::ZERO; N];
+        self.free(x, &mut u).map(|()| u)
+    }
+
+    /// The values for `u` and the log-Jacobian, which is −∞ if a value rounds onto its bound.
+    #[inline]
+    pub(super) fn constrain(&self, u: &[T; N]) -> ([T; N], T) {
+        let mut ranges = Ranges::new();
+        let (mut x, mut log_jacobian) = (*u, T::ZERO);
+        for i in 0..N {
+            let u = u[i];
+            let (value, log_slope, inside) = match ranges.next(self.constraints[i]) {
+                Range::Line => (u, T::ZERO, true),
+                Range::Above(low) => {
+                    let value = low + math::exp(u);
+                    (value, u, value > low && value < T::INFINITY)
+                }
+                Range::Below(high) => {
+                    let value = high - math::exp(u);
+                    (value, u, value < high && value > T::NEG_INFINITY)
+                }
+                Range::Between(low, high) => {
+                    let (value, slope) = squash(u, low, high);
+                    (value, math::ln(slope), low < value && value < high)
+                }
+                Range::Remainder(rest) => (rest, T::of(-0.5) * u * u, rest > T::ZERO),
+                Range::Circle { low, period } => {
+                    let Window { centre, spread } = self.windows[i];
+                    // A posterior centred on the seam is reported at the low end by every chain.
+                    let turns = math::floor((centre + T::of(0.25) * spread - low) / period);
+                    (
+                        u - turns * period,
+                        T::ZERO,
+                        (u - centre).abs() <= T::of(0.5) * period,
+                    )
+                }
+            };
+            (x[i], ranges.previous) = (value, value);
+            log_jacobian += if inside { log_slope } else { T::NEG_INFINITY };
+        }
+        (x, log_jacobian)
+    }
+
+    /// Sets `u` to the free coordinates of `x`, or names the first that breaks its constraint.
+    pub(super) fn free(&self, x: &[T; N], u: &mut [T; N]) -> Result<(), Error> {
+        let mut ranges = Ranges::new();
+        for i in 0..N {
+            let x = x[i];
+            let free = match ranges.next(self.constraints[i]) {
+                Range::Line => x,
+                Range::Above(low) => math::ln(x - low),
+                Range::Below(high) => math::ln(high - x),
+                Range::Between(low, high) => math::ln(x - low) - math::ln(high - x),
+                // Loose enough for thirds typed as 0.33.
+                Range::Remainder(rest) if x > T::ZERO && (x - rest).abs() < T::of(0.02) => u[i],
+                Range::Remainder(_) => T::NAN,
+                Range::Circle { period, .. } => {
+                    wrap(x, self.windows[i].centre - T::of(0.5) * period, period)
+                }
+            };
+            if !free.is_finite() {
+                return Err(Error::StartOutOfRange { index: i as u32 });
+            }
+            (u[i], ranges.previous) = (free, x);
+        }
+        Ok(())
+    }
+
+    /// `x` with its periodic values brought between their bounds.
+    #[inline]
+    pub(super) fn wrapped(&self, mut x: [T; N]) -> [T; N] {
+        for (x, constraint) in x.iter_mut().zip(&self.constraints) {
+            if let Constraint::Periodic(low, high) = *constraint {
+                *x = wrap(*x, low, high - low);
+            }
+        }
+        x
+    }
+
+    /// Moves each periodic window towards a warm-up draw, so its ends fall where the mass is least.
+    #[inline]
+    pub(super) fn follow(&mut self, u: &[T; N]) {
+        self.followed = self.followed.saturating_add(1);
+        for ((window, constraint), &u) in self.windows.iter_mut().zip(&self.constraints).zip(u) {
+            if let Constraint::Periodic(..) = constraint {
+                let rate = T::of(4.0) / (T::from_u32(self.followed) + T::of(4.0));
+                let offset = u - window.centre;
+                window.centre += rate * offset;
+                window.spread += rate * (offset.abs() - window.spread);
+            }
+        }
+    }
+
+    /// Lets the windows move quickly again, after new data.
+    pub(super) fn loosen(&mut self) {
+        self.followed = self.followed.min(100);
+    }
+
+    /// Spreads every coordinate with two bounds evenly between them. False if there is none.
+    pub(super) fn scatter(&self, u: &mut [T; N], rng: &mut dyn Rng) -> bool {
+        let mut any = false;
+        for ((u, constraint), window) in u.iter_mut().zip(&self.constraints).zip(&self.windows) {
+            let share = variate::unit::<T>(rng);
+            *u = match *constraint {
+                Constraint::Between(..) | Constraint::Simplex(_) => {
+                    math::ln(share / (T::ONE - share))
+                }
+                Constraint::Periodic(low, high) => {
+                    window.centre + (share - T::of(0.5)) * (high - low)
+                }
+                _ => continue,
+            };
+            any = true;
+        }
+        any
+    }
+}
+
+/// The logistic map onto an interval, and its slope.
+#[inline]
+fn squash<T: Float>(u: T, low: T, high: T) -> (T, T) {
+    let tail = math::exp(-u.abs());
+    let far_share = T::ONE / (T::ONE + tail);
+    // Measured from the nearer bound, so that values close to it keep their digits.
+    let gap = (high - low) * tail * far_share;
+    (
+        if u < T::ZERO { low + gap } else { high - gap },
+        gap * far_share,
+    )
+}
+
+/// `x`, moved by whole periods into `low..low + period`.
+fn wrap<T: Float>(x: T, low: T, period: T) -> T {
+    let wrapped = x - period * math::floor((x - low) / period);
+    if wrapped < low || wrapped >= low + period {
+        low
+    } else {
+        wrapped
+    }
+}
