@@ -13,7 +13,7 @@ pub(crate) fn high_product(a: i32, b: i32) -> i32 {
 
 /// x 2ⁿ, where that is a normal number.
 #[inline(always)]
-pub(super) fn scaled(x: f32, n: i32) -> f32 {
+pub(crate) fn scaled(x: f32, n: i32) -> f32 {
     f32::from_bits(x.to_bits().wrapping_add_signed(n << 23))
 }
 

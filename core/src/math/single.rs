@@ -38,7 +38,6 @@ pub(super) fn exp(x: f32) -> f32 {
 }
 
 /// m and n for which eˣ = m 2ⁿ, for |x| below 128.
-#[inline(always)]
 fn exp_parts(x: f32) -> (f32, i32) {
     const STEP: i32 = fixed(LN_2 / 32.0, 37);
     let x = scaled(x, 24) as i32; // Q24
@@ -76,7 +75,6 @@ pub(super) fn ln(x: f32) -> f32 {
 }
 
 /// ln of the number with these bits, whose exponent field may be 0 or negative.
-#[inline(always)]
 fn ln_of_normal(bits: i32) -> f32 {
     let cell = (bits >> 17) as usize % 64;
     let exponent = (bits - const { (126 * 64 + compile_time::first_halved(64)) << 17 }) >> 23;

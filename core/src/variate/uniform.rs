@@ -1,6 +1,7 @@
 //! Uniform draws: on an interval, on the unit interval, and of an index.
 
-use super::{TRIES, Variate, is_positive, keep_fraction, log_density, require};
+use super::{TRIES, Variate, is_positive, log_density, require};
+use crate::math::fixed_point::scaled;
 use crate::{Error, Float, Rng};
 
 /// The uniform distribution, with density 1 / (high − low) from `low` to `high`.
@@ -68,7 +69,8 @@ pub fn unit<T: Float>(rng: &mut (impl Rng + ?Sized)) -> T {
 #[inline(always)]
 pub(super) fn fine_unit<T: Float>(rng: &mut (impl Rng + ?Sized)) -> T {
     if T::IS_F32 {
-        keep_fraction(fine_unit_from(rng.next_u32()))
+        // Larger words would round to 1.
+        fine_unit_from(rng.next_u32().min(0xffff_ff00))
     } else {
         unit(rng)
     }
@@ -77,7 +79,11 @@ pub(super) fn fine_unit<T: Float>(rng: &mut (impl Rng + ?Sized)) -> T {
 /// A word as a fraction above 0. In `f32` it can round to 1.
 #[inline(always)]
 pub(super) fn fine_unit_from<T: Float>(word: u32) -> T {
-    T::from_u32(word | 1) * T::of(1.0 / 4_294_967_296.0)
+    if T::IS_F32 {
+        T::from_f32(scaled((word | 1) as f32, -32))
+    } else {
+        T::from_u32(word | 1) * T::of(1.0 / 4_294_967_296.0)
+    }
 }
 
 /// An exactly uniform index below `bound`, or 0 if `bound` is 0.

@@ -134,22 +134,14 @@ fn point<T: Float>(bits: u64) -> (u8, T, bool) {
 fn persevere<T: Float>(rng: &mut (impl Rng + ?Sized), mut layer: u8, mut z: T) -> T {
     for _ in 0..TRIES {
         let uniform = fine_unit::<T>(rng);
-        let (height, argument) = if layer > 0 {
-            let [floor, ceiling] = heights::<T>(layer.into());
-            (floor + uniform * (ceiling - floor), z)
+        let accepted = if layer > 0 {
+            let (floor, ceiling) = heights::<T>(layer.into());
+            (floor + uniform * (ceiling - floor) < density(z)).then_some(z)
         } else {
-            // The overhang is 1 / tail long, and the place along it is a spare uniform draw.
-            let tail = T::of(if T::IS_F32 { SINGLE_TAIL } else { DOUBLE_TAIL });
-            let (spare, depth) = ((z.abs() - tail) * tail, -math::ln(uniform) / tail);
-            z = if z < T::ZERO {
-                -(tail + depth)
-            } else {
-                tail + depth
-            };
-            (spare, depth)
+            try_tail(z, uniform)
         };
-        if height < math::exp(T::of(-0.5) * argument * argument) {
-            break;
+        if let Some(z) = accepted {
+            return z;
         }
         let covered;
         (layer, z, covered) = point(random_bits::<T>(rng));
@@ -160,13 +152,36 @@ fn persevere<T: Float>(rng: &mut (impl Rng + ?Sized), mut layer: u8, mut z: T) -
     z
 }
 
+/// Trades a point in the lowest layer's overhang for one under the tail's envelope, and tests it.
+#[cold]
+#[inline(never)]
+fn try_tail<T: Float>(z: T, uniform: T) -> Option<T> {
+    let tail = T::of(if T::IS_F32 { SINGLE_TAIL } else { DOUBLE_TAIL });
+    // The overhang is 1 / tail long, and the place along it is a spare uniform draw.
+    let spare = (z.abs() - tail) * tail;
+    let depth = -math::ln(uniform) / tail;
+    let signed = if z < T::ZERO {
+        -(tail + depth)
+    } else {
+        tail + depth
+    };
+    (spare < density(depth)).then_some(signed)
+}
+
+#[inline(always)]
+fn density<T: Float>(z: T) -> T {
+    math::exp(T::of(-0.5) * z * z)
+}
+
 /// The heights of a layer's lower and upper edges.
 #[inline(always)]
-fn heights<T: Float>(layer: usize) -> [T; 2] {
+fn heights<T: Float>(layer: usize) -> (T, T) {
     if T::IS_F32 {
-        [0, 1].map(|up| T::from_f32(SINGLE.heights[layer % 128 + up]))
+        let (heights, i) = (&SINGLE.heights, layer % 128);
+        (T::from_f32(heights[i]), T::from_f32(heights[i + 1]))
     } else {
-        [0, 1].map(|up| T::of(DOUBLE.heights[layer % 256 + up]))
+        let (heights, i) = (&DOUBLE.heights, layer % 256);
+        (T::of(heights[i]), T::of(heights[i + 1]))
     }
 }
 

@@ -1,0 +1,148 @@
+//! Gamma draws with rate 1, after Marsaglia and Tsang (2000).
+
+use super::ziggurat::{normal_from, random_bits};
+use super::{TRIES, uniform::fine_unit_from};
+use crate::{Float, Rng, math};
+
+/// A draw from the gamma distribution with rate 1, for a `shape` of at least 1.
+///
+/// It proposes d (1 + t)³, where d = shape − ⅓ and t is normal. The test is exact for any standard
+/// deviation of t from 1 / √(9d) upwards, so a rough square root costs only a few rejections.
+#[inline(always)]
+pub(crate) fn standard_gamma<T: Float>(rng: &mut (impl Rng + ?Sized), shape: T) -> T {
+    let d = shape - T::of(1.0 / 3.0);
+    let first = Proposal::new(rng, d);
+    let clear = if T::IS_F32 {
+        first.passes_rough_squeeze()
+    } else {
+        first.passes_squeeze()
+    };
+    let t = if clear {
+        first.t
+    } else {
+        persevere(rng, d, first.z, first.t, first.word)
+    };
+    let root = T::ONE + t;
+    d * (root * root * root)
+}
+
+/// Tests a proposal in full, and tries again until one passes. Returns its t.
+#[cold]
+#[inline(never)]
+fn persevere<T: Float>(rng: &mut (impl Rng + ?Sized), d: T, z: T, t: T, word: u32) -> T {
+    let mut proposal = Proposal { z, t, word };
+    for _ in 0..TRIES {
+        if proposal.passes_squeeze() || proposal.passes(d) {
+            return proposal.t;
+        }
+        proposal = Proposal::new(rng, d);
+    }
+    T::ZERO
+}
+
+/// A standard normal z, its multiple t, and a uniform word to test them against.
+struct Proposal<T> {
+    z: T,
+    t: T,
+    word: u32,
+}
+
+impl<T: Float> Proposal<T> {
+    #[inline(always)]
+    fn new(rng: &mut (impl Rng + ?Sized), d: T) -> Self {
+        let (bits, word) = (random_bits::<T>(rng), rng.next_u32());
+        let z = normal_from(bits, rng);
+        Self {
+            z,
+            t: spread(d) * z,
+            word,
+        }
+    }
+
+    /// The chance of rejection is below z² (0.002 + 0.084 t²) / min(1, 1 + t). The first term is
+    /// for the rough square root, and the second bounds the remainder of the series of ln(1 + t).
+    #[inline(always)]
+    fn passes_squeeze(&self) -> bool {
+        let Self { z, t, word } = *self;
+        let rough = if T::IS_F32 { T::of(0.002) } else { -T::ZERO };
+        z * z * (T::of(0.084) * t * t + rough)
+            < fine_unit_from::<T>(word) * (T::ONE + t).at_most(T::ONE)
+    }
+
+    /// A looser squeeze in integers, for |t| below ½.
+    #[inline(always)]
+    fn passes_rough_squeeze(&self) -> bool {
+        // With |t| raised to ⅛, the chance is below 0.3 z² t². A float's bits are 2²³ (log₂ + 127),
+        // less up to 0.09 × 2²³, so the square roots of both sides are compared by adding bits.
+        let (z, t) = (
+            self.z.to_f32().abs().to_bits(),
+            self.t.to_f32().abs().to_bits(),
+        );
+        let root_of_uniform = ((self.word as f32).to_bits() >> 1) + (175 << 23);
+        t < 0.5_f32.to_bits() && z + t.max(0.125_f32.to_bits()) < root_of_uniform
+    }
+
+    fn passes(&self, d: T) -> bool {
+        let Self { z, t, word } = *self;
+        // 1 − v + ln v for v = (1 + t)³, by its series where the terms would cancel.
+        let shortfall = if t.abs() < T::of(if T::IS_F32 { 0.03 } else { 1e-4 }) {
+            t * t * (T::of(-4.5) + t * t * (T::of(-0.75) + t * T::of(0.6)))
+        } else {
+            T::of(3.0) * (math::ln_1p(t) - t) - t * t * (T::of(3.0) + t)
+        };
+        // False if t is −1 or less.
+        T::ONE - fine_unit_from::<T>(word) < math::exp(T::of(0.5) * z * z + d * shortfall)
+    }
+}
+
+/// 1 / √(9d), or in `f32` up to 0.2% more.
+#[inline(always)]
+fn spread<T: Float>(d: T) -> T {
+    if T::IS_F32 {
+        // Halving the exponent guesses 1 / √d within 3.5%, and a Newton step ends up to 0.18% low.
+        let d = d.to_f32();
+        let guess = f32::from_bits(0x5f37_5a86_u32.wrapping_sub(d.to_bits() >> 1));
+        T::from_f32(guess * (const { 1.0018 / 2.0 } - const { 1.0018 / 6.0 } * (d * guess * guess)))
+    } else {
+        T::of(1.0 / 3.0) / math::sqrt(d)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn shapes() -> impl Iterator<Item = f32> {
+        (0.66_f32.to_bits()..f32::MAX.to_bits())
+            .step_by(99_991)
+            .map(f32::from_bits)
+    }
+
+    #[test]
+    fn the_rough_spread_is_never_too_small() {
+        for d in shapes() {
+            let ratio = f64::from(spread(d)) * 3.0 * libm::sqrt(d.into());
+            assert!((1.0..1.002).contains(&ratio), "{d}: {ratio}");
+        }
+    }
+
+    #[test]
+    fn the_squeezes_pass_nothing_that_the_test_rejects() {
+        for d in shapes().take(2_000).step_by(23) {
+            for z in (-600..600).map(|i| i as f32 / 100.0) {
+                let t = spread(d) * z;
+                for word in (0..256).map(|i| libm::exp2(f64::from(i) / 8.0) as u32) {
+                    let exact = Proposal::<f64> {
+                        z: z.into(),
+                        t: t.into(),
+                        word,
+                    }
+                    .passes(d.into());
+                    let proposal = Proposal { z, t, word };
+                    let squeezed = proposal.passes_rough_squeeze() || proposal.passes_squeeze();
+                    assert!(exact || !squeezed, "{d} {z} {word}");
+                }
+            }
+        }
+    }
+}
