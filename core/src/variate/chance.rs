@@ -1,5 +1,6 @@
 //! A coin whose probability is given by its logarithm, as in an accept test.
 
+use super::rarely;
 use crate::math::{self, compile_time};
 use crate::{Float, Rng};
 
@@ -42,14 +43,15 @@ pub fn log_chance<T: Float>(rng: &mut (impl Rng + ?Sized), log_probability: T) -
         // Of the NaNs, only those with a positive sign get here.
         bits as i32 <= f32::INFINITY.to_bits() as i32
     } else {
-        settle(rng, word, log_probability)
+        rarely::<T, _>(
+            #[inline(always)]
+            move || settle(word, rng.next_u32(), log_probability),
+        )
     }
 }
 
-#[cold]
-#[inline(never)]
-fn settle<T: Float>(rng: &mut (impl Rng + ?Sized), high: u32, log_probability: T) -> bool {
-    let low = rng.next_u32();
+/// Compares a 64-bit uniform with the probability itself.
+fn settle<T: Float>(high: u32, low: u32, log_probability: T) -> bool {
     let word = T::of(4_294_967_296.0);
     T::from_u32(high) * word + T::from_u32(low | 1) <= math::exp(log_probability) * (word * word)
 }

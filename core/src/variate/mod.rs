@@ -72,6 +72,23 @@ pub trait Variate {
 /// The bound on rejection loops, all of which accept about half of their tries or more.
 const TRIES: u32 = 64;
 
+/// Runs the rare part of a draw, which needs the generator again.
+///
+/// For `f32` it is a call, which saves flash and instructions on a microcontroller. For `f64` it is
+/// inlined, so that the generator can stay in registers: in memory, xorshift's state is moved with
+/// one load across two recent stores, and that stalls a desktop processor.
+#[inline(always)]
+fn rarely<T: Float, V>(work: impl FnOnce() -> V) -> V {
+    #[cold]
+    #[inline(never)]
+    fn call<V>(work: impl FnOnce() -> V) -> V {
+        work()
+    }
+
+    core::hint::cold_path();
+    if T::IS_F32 { call(work) } else { work() }
+}
+
 /// Whether x is above 0 and finite.
 #[inline(always)]
 fn is_positive<T: Float>(x: T) -> bool {

@@ -73,13 +73,14 @@ impl<T: Float> Proposal<T> {
     #[inline(always)]
     fn passes_rough_squeeze(&self) -> bool {
         // With |t| raised to ⅛, the chance is below 0.3 z² t². A float's bits are 2²³ (log₂ + 127),
-        // less up to 0.09 × 2²³, so the square roots of both sides are compared by adding bits.
-        let (z, t) = (
-            self.z.to_f32().abs().to_bits(),
-            self.t.to_f32().abs().to_bits(),
-        );
-        let root_of_uniform = ((self.word as f32).to_bits() >> 1) + (175 << 23);
-        t < 0.5_f32.to_bits() && z + t.max(0.125_f32.to_bits()) < root_of_uniform
+        // less up to 0.09 × 2²³, so adding bits multiplies, and doubling them squares.
+        let square = |x: T| x.to_f32().to_bits() << 1;
+        let (z, t) = (square(self.z), square(self.t));
+        let bound = t
+            .max(0.125_f32.to_bits() << 1)
+            .wrapping_add(z)
+            .wrapping_sub(350 << 23);
+        t < 0.5_f32.to_bits() << 1 && (bound as i32) < (self.word as f32).to_bits() as i32
     }
 
     fn passes(&self, d: T) -> bool {
@@ -99,10 +100,11 @@ impl<T: Float> Proposal<T> {
 #[inline(always)]
 fn spread<T: Float>(d: T) -> T {
     if T::IS_F32 {
-        // Halving the exponent guesses 1 / √d within 3.5%, and a Newton step ends up to 0.18% low.
+        // Halving the exponent guesses the root, and a Newton step refines it. The constants give
+        // the least excess for which no result is too small.
         let d = d.to_f32();
-        let guess = f32::from_bits(0x5f37_5a86_u32.wrapping_sub(d.to_bits() >> 1));
-        T::from_f32(guess * (const { 1.0018 / 2.0 } - const { 1.0018 / 6.0 } * (d * guess * guess)))
+        let guess = f32::from_bits(0x5ec8_1800_u32.wrapping_sub(d.to_bits() >> 1));
+        T::from_f32(guess * (0.909_748_0 - d * guess * guess))
     } else {
         T::of(1.0 / 3.0) / math::sqrt(d)
     }

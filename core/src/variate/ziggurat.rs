@@ -4,7 +4,7 @@
 //! and nearly always that point is under the layer above, and so under the curve. The lowest layer
 //! ends in an exponential envelope of the tail, so any rejection simply starts again.
 
-use super::{TRIES, uniform::fine_unit};
+use super::{TRIES, rarely, uniform::fine_unit};
 use crate::math::fixed_point::{fixed, high_product, to_float};
 use crate::math::{self, compile_time};
 use crate::{Float, Rng};
@@ -104,7 +104,10 @@ pub(super) fn random_bits<T: Float>(rng: &mut (impl Rng + ?Sized)) -> u64 {
 pub(super) fn normal_from<T: Float>(bits: u64, rng: &mut (impl Rng + ?Sized)) -> T {
     match point(bits) {
         (_, z, true) => z,
-        (layer, z, false) => persevere(rng, layer, z),
+        (layer, z, false) => rarely::<T, _>(
+            #[inline(always)]
+            move || persevere(rng, layer, z),
+        ),
     }
 }
 
@@ -129,27 +132,28 @@ fn point<T: Float>(bits: u64) -> (u8, T, bool) {
 }
 
 /// Tests a point that is not covered, and tries again until one is accepted.
-#[cold]
-#[inline(never)]
+#[inline(always)]
 fn persevere<T: Float>(rng: &mut (impl Rng + ?Sized), mut layer: u8, mut z: T) -> T {
+    let mut covered = false;
     for _ in 0..TRIES {
-        let uniform = fine_unit::<T>(rng);
-        let accepted = if layer > 0 {
-            let (floor, ceiling) = heights::<T>(layer.into());
-            (floor + uniform * (ceiling - floor) < density(z)).then_some(z)
-        } else {
-            try_tail(z, uniform)
-        };
-        if let Some(z) = accepted {
-            return z;
-        }
-        let covered;
-        (layer, z, covered) = point(random_bits::<T>(rng));
         if covered {
             break;
+        } else if let Some(accepted) = try_uncovered(layer, z, fine_unit(rng)) {
+            return accepted;
         }
+        (layer, z, covered) = point(random_bits::<T>(rng));
     }
     z
+}
+
+/// Tests a point against the curve, or in the lowest layer against the tail.
+#[cold]
+fn try_uncovered<T: Float>(layer: u8, z: T, uniform: T) -> Option<T> {
+    if layer == 0 {
+        return try_tail(z, uniform);
+    }
+    let (floor, ceiling) = heights::<T>(layer.into());
+    (floor + uniform * (ceiling - floor) < density(z)).then_some(z)
 }
 
 /// Trades a point in the lowest layer's overhang for one under the tail's envelope, and tests it.
