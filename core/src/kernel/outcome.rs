@@ -30,6 +30,8 @@ bitflags::bitflags! {
         const MISSED_MODE = 1 << 6;
         /// Warm-up ran off without limit, as it does when the posterior is improper.
         const UNBOUNDED = 1 << 7;
+        /// A Hamiltonian trajectory diverged.
+        const DIVERGENT = 1 << 8;
     }
 }
 

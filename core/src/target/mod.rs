@@ -41,6 +41,14 @@ pub trait Target<S> {
     /// [`update_target`](crate::Chain::update_target) is called.
     fn log_density(&mut self, state: &S) -> Self::Float;
 
+    /// The log-prior and the log-likelihood at `state`, whose sum is the log-density.
+    ///
+    /// Tempering flattens only the likelihood. By default the whole density counts as likelihood.
+    #[inline]
+    fn log_prior_and_likelihood(&mut self, state: &S) -> (Self::Float, Self::Float) {
+        (Self::Float::ZERO, self.log_density(state))
+    }
+
     /// Moves `state` to a random plausible place, such as a draw from the prior, and returns
     /// `true`. Warm-up looks for other modes from such places.
     ///

@@ -17,16 +17,16 @@ const NARROWEST: f64 = 1e-30;
 /// many orders of magnitude are mended apart from each other. Between sweeps a survey lines
 /// the axes up with ridges.
 #[derive(Clone, Debug)]
-pub(super) struct Explorer<T, const N: usize, L = Cholesky<T, N>> {
-    pub(super) frame: Frame<T, N, L>,
+pub(crate) struct Explorer<T, const N: usize, L = Cholesky<T, N>> {
+    pub(crate) frame: Frame<T, N, L>,
     axes: [Axis; N],
     next_axis: usize,
     survey: Survey<T>,
     /// The widths and the log-density when the present calm began.
     calm_widths: [T; N],
     calm_height: T,
-    pub(super) calm_sweeps: u32,
-    pub(super) sweeps: u32,
+    pub(crate) calm_sweeps: u32,
+    pub(crate) sweeps: u32,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -37,7 +37,7 @@ struct Axis {
 }
 
 impl<T: Float, const N: usize, L: Shape<T, N>> Explorer<T, N, L> {
-    pub(super) const IDLE: Self = Self {
+    pub(crate) const IDLE: Self = Self {
         frame: Frame::ZERO,
         axes: [Axis {
             backwards: false,
@@ -52,7 +52,7 @@ impl<T: Float, const N: usize, L: Shape<T, N>> Explorer<T, N, L> {
     };
 
     /// Starts at `x`, knowing nothing but its magnitudes.
-    pub(super) fn start_cold(&mut self, x: &[T; N]) {
+    pub(crate) fn start_cold(&mut self, x: &[T; N]) {
         let guess = |x: T| if x == T::ZERO { T::ONE } else { x.abs() };
         let width = |x| {
             (T::of(0.1) * guess(x))
@@ -64,7 +64,7 @@ impl<T: Float, const N: usize, L: Shape<T, N>> Explorer<T, N, L> {
     }
 
     /// Starts at `x` with the shape that the frame has.
-    pub(super) fn start(&mut self, x: &[T; N]) {
+    pub(crate) fn start(&mut self, x: &[T; N]) {
         self.frame.centre = *x;
         self.axes = Self::IDLE.axes;
         self.survey = Survey::IDLE;
@@ -73,12 +73,12 @@ impl<T: Float, const N: usize, L: Shape<T, N>> Explorer<T, N, L> {
     }
 
     /// Follows new data, which may add any constant to the log-density.
-    pub(super) fn rebase(&mut self) {
+    pub(crate) fn rebase(&mut self) {
         self.calm_height = T::NAN;
     }
 
     /// Whether the density has stopped rising and the widths have stopped changing.
-    pub(super) fn has_arrived(&self) -> bool {
+    pub(crate) fn has_arrived(&self) -> bool {
         // Long enough for a survey of every axis.
         self.calm_sweeps
             >= 16
@@ -90,7 +90,7 @@ impl<T: Float, const N: usize, L: Shape<T, N>> Explorer<T, N, L> {
     }
 
     /// What a chain that relies on this explorer must report.
-    pub(super) fn warnings(&self) -> Events {
+    pub(crate) fn warnings(&self) -> Events {
         let events = Events::NOT_WARMED_UP | Events::UNSETTLED;
         if self.is_unbounded() {
             events | Events::UNBOUNDED
@@ -106,7 +106,7 @@ impl<T: Float, const N: usize, L: Shape<T, N>> Explorer<T, N, L> {
     }
 
     /// Evaluates the density once.
-    pub(super) fn step<D: Target<[T; N], Float = T>>(
+    pub(crate) fn step<D: Target<[T; N], Float = T>>(
         &mut self,
         point: &mut Point<[T; N]>,
         target: &mut D,

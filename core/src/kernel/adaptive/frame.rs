@@ -7,39 +7,39 @@ use crate::matrix::Cholesky;
 use crate::{Float, Rng, Target, math, variate};
 
 #[derive(Clone, Debug)]
-pub(super) struct Frame<T, const N: usize, L = Cholesky<T, N>> {
-    pub(super) centre: [T; N],
-    pub(super) shape: L,
+pub(crate) struct Frame<T, const N: usize, L = Cholesky<T, N>> {
+    pub(crate) centre: [T; N],
+    pub(crate) shape: L,
 }
 
 impl<T: Float, const N: usize, L: Shape<T, N>> Frame<T, N, L> {
-    pub(super) const ZERO: Self = Self {
+    pub(crate) const ZERO: Self = Self {
         centre: [T::ZERO; N],
         shape: L::ZERO,
     };
 
     /// Where `x` lies in this frame.
     #[inline]
-    pub(super) fn whiten(&self, x: &[T; N]) -> [T; N] {
+    pub(crate) fn whiten(&self, x: &[T; N]) -> [T; N] {
         self.shape
             .whiten(&core::array::from_fn(|i| x[i] - self.centre[i]))
     }
 
     /// The squared distance of `x` from the centre, in widths. It is always finite.
     #[inline]
-    pub(super) fn squared_distance(&self, x: &[T; N]) -> T {
+    pub(crate) fn squared_distance(&self, x: &[T; N]) -> T {
         squared_length(&self.whiten(x)).at_most(T::of(1e36))
     }
 
     /// The place that lies at `z` in this frame.
     #[inline]
-    pub(super) fn place(&self, z: &[T; N]) -> [T; N] {
+    pub(crate) fn place(&self, z: &[T; N]) -> [T; N] {
         shifted(&self.centre, T::ONE, &self.shape.colour(z))
     }
 
     /// A random place about `reach` widths from `x` along each axis.
     #[inline]
-    pub(super) fn leap(&self, x: &[T; N], reach: T, rng: &mut impl Rng) -> [T; N] {
+    pub(crate) fn leap(&self, x: &[T; N], reach: T, rng: &mut impl Rng) -> [T; N] {
         shifted(
             x,
             reach,
@@ -49,7 +49,7 @@ impl<T: Float, const N: usize, L: Shape<T, N>> Frame<T, N, L> {
 
     /// A random-walk step, `scale` times as long as is best for a Gaussian of this shape.
     #[inline]
-    pub(super) fn walk(
+    pub(crate) fn walk(
         &self,
         point: &mut Point<[T; N]>,
         target: &mut impl Target<[T; N], Float = T>,
@@ -61,14 +61,14 @@ impl<T: Float, const N: usize, L: Shape<T, N>> Frame<T, N, L> {
         Candidate::new(position, target).offer(point, target, T::ZERO, rng)
     }
 
-    pub(super) fn enlarge(&mut self, factor: T) {
+    pub(crate) fn enlarge(&mut self, factor: T) {
         (0..N).for_each(|column| self.shape.stretch(column, |_| factor));
     }
 
     /// Takes a natural-gradient step on the likelihood of `x`, or away from it if `rate` is negative,
     /// for a Student-t distribution that is `margin` times narrower than this frame.
     #[inline]
-    pub(super) fn learn(&mut self, x: &[T; N], rate: T, dof: T, margin: T) {
+    pub(crate) fn learn(&mut self, x: &[T; N], rate: T, dof: T, margin: T) {
         let z = self.whiten(x);
         let distance = margin * margin * squared_length(&z);
         let weight = (dof + T::from_u32(N as u32)) / (dof + distance);
@@ -83,19 +83,19 @@ impl<T: Float, const N: usize, L: Shape<T, N>> Frame<T, N, L> {
 }
 
 impl<T: Float, const N: usize> Frame<T, N> {
-    pub(super) fn ln_volume(&self) -> T {
+    pub(crate) fn ln_volume(&self) -> T {
         self.shape.widths().into_iter().map(math::ln).sum()
     }
 }
 
 #[inline]
-pub(super) fn squared_length<T: Float, const N: usize>(z: &[T; N]) -> T {
+pub(crate) fn squared_length<T: Float, const N: usize>(z: &[T; N]) -> T {
     z.iter().map(|&z| z * z).sum()
 }
 
 /// `x` + `amount` · `direction`.
 #[inline]
-pub(super) fn shifted<T: Float, const N: usize>(
+pub(crate) fn shifted<T: Float, const N: usize>(
     x: &[T; N],
     amount: T,
     direction: &[T; N],

@@ -4,9 +4,9 @@
 //! poor start. [`Auto`] goes on to fit a mixture to it, and [`AdaptiveWalk`] one covariance.
 
 mod auto;
-mod explorer;
-mod frame;
-mod shape;
+pub(super) mod explorer;
+pub(super) mod frame;
+pub(super) mod shape;
 mod survey;
 mod walk;
 

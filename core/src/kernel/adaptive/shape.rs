@@ -154,4 +154,4 @@ fn stretch<T: Float>(z: T, gain: T, decay: T) -> T {
     T::ONE + T::of(0.5) * (gain * z * z - decay)
 }
 
-pub(super) use sealed::Factor;
+pub(crate) use sealed::Factor;

@@ -59,6 +59,12 @@ impl<S, D: Target<S>, P: Part<S>> Target<P::Value> for Given<'_, S, D, P> {
         self.part.of(self.state).clone_from(value);
         self.target.log_density(self.state)
     }
+
+    #[inline(always)]
+    fn log_prior_and_likelihood(&mut self, value: &P::Value) -> (D::Float, D::Float) {
+        self.part.of(self.state).clone_from(value);
+        self.target.log_prior_and_likelihood(self.state)
+    }
 }
 
 /// Lets `visit` work on one part of `point`, with the target given the rest.

@@ -63,6 +63,17 @@ where
         }
     }
 
+    /// The Jacobian goes with the prior, so that tempering leaves it alone.
+    fn log_prior_and_likelihood(&mut self, u: &[T; N]) -> (T, T) {
+        let (x, log_jacobian) = self.chart.constrain(u);
+        if log_jacobian > T::NEG_INFINITY {
+            let (prior, likelihood) = self.target.log_prior_and_likelihood(&self.chart.wrapped(x));
+            (prior + log_jacobian, likelihood)
+        } else {
+            (T::NEG_INFINITY, T::ZERO)
+        }
+    }
+
     fn scatter(&mut self, u: &mut [T; N], rng: &mut dyn Rng) -> bool {
         let (mut x, _) = self.chart.constrain(u);
         self.target.scatter(&mut x, rng) && self.chart.free(&x, u).is_ok()
