@@ -1,0 +1,171 @@
+//! Estimates are given, and their error bars are honest.
+
+use crate::errors_off;
+use crate::measure::DRAWS;
+use crate::models::{self, Model, Visitor, posteriordb, shapes};
+use chainless::Constraint::Between;
+use chainless::sink::Map;
+use chainless::{Chain, Estimate, Float, Problem, Summary};
+
+type Answers<T> = Result<Vec<Estimate<T>>, Problem>;
+
+fn answers<T: Float, const N: usize>(summary: &Summary<T, N>) -> Answers<T> {
+    (0..N).map(|i| summary.estimate(i)).collect()
+}
+
+fn run<T: Float, const N: usize>(model: &Model<T, N>, seed: u64) -> Answers<T> {
+    let mut chain = Chain::new(&*model.log_density, model.start, seed).unwrap();
+    chain.warm_up(2_500 * N);
+    let mut summary = Summary::new();
+    chain.sample(DRAWS, Map::new(&*model.report, &mut summary));
+    answers(&summary)
+}
+
+#[derive(Debug, Default)]
+struct Tally {
+    runs: usize,
+    answered: usize,
+    means: usize,
+    wrong: usize,
+}
+
+impl Tally {
+    fn add<T: Float>(
+        &mut self,
+        answers: Answers<T>,
+        is_wrong: impl Fn(usize, Estimate<T>) -> bool,
+    ) {
+        self.runs += 1;
+        self.answered += usize::from(answers.is_ok());
+        for (i, estimate) in answers.into_iter().flatten().enumerate() {
+            self.means += 1;
+            self.wrong += usize::from(is_wrong(i, estimate));
+        }
+    }
+}
+
+/// Twenty seeds on each model, against references from 10,000 draws.
+#[derive(Default)]
+struct RealPosteriors(Tally);
+
+impl Visitor for RealPosteriors {
+    fn visit<T: Float, const N: usize>(&mut self, model: Model<T, N>) {
+        let before = self.0.answered;
+        for seed in 0..20 {
+            self.0.add(run(&model, seed), |i, estimate| {
+                let (mean, sd) = model.truth[i];
+                let error = estimate.mcse.to_f64().hypot(sd / 100.0);
+                (estimate.mean.to_f64() - mean).abs() > 4.0 * error
+            });
+        }
+        assert!(
+            self.0.answered - before >= 16,
+            "{}: {:?}",
+            model.name,
+            self.0
+        );
+    }
+}
+
+impl RealPosteriors {
+    fn visit_shipped<T: Float>(&mut self) {
+        self.visit(models::calibrate::<T>());
+        self.visit(models::gauss8::<T>());
+    }
+
+    fn judge(&self) {
+        let Tally {
+            runs,
+            answered,
+            means,
+            wrong,
+        } = self.0;
+        println!("{:?}", self.0);
+        assert!(100 * answered >= 95 * runs && 100 * wrong <= means);
+    }
+}
+
+#[test]
+fn calibrate_and_gauss8_are_answered_and_right() {
+    let mut posteriors = RealPosteriors::default();
+    posteriors.visit_shipped::<f32>();
+    posteriors.judge();
+}
+
+#[test]
+#[ignore = "long, and needs POSTERIORDB: .ci/run runs it in release mode"]
+fn real_posteriors_are_answered_and_right_in_both_floats() {
+    let mut posteriors = RealPosteriors::default();
+    posteriors.visit_shipped::<f32>();
+    posteriors.visit_shipped::<f64>();
+    posteriordb::visit::<f32>(&mut posteriors);
+    posteriordb::visit::<f64>(&mut posteriors);
+    posteriors.judge();
+}
+
+/// Over 100 seeds at most 2% of the means given are 4 MCSE off. Returns the runs that gave any.
+fn honest_answers<T: Float, const N: usize>(
+    model: &Model<T, N>,
+    run: impl Fn(u64) -> Answers<T>,
+) -> usize {
+    let mut tally = Tally::default();
+    for seed in 0..100 {
+        tally.add(run(seed), |i, estimate| {
+            errors_off(estimate, model.truth[i].0) > 4.0
+        });
+    }
+    println!("{}: {tally:?}", model.name);
+    assert!(50 * tally.wrong <= tally.means, "{}: {tally:?}", model.name);
+    tally.answered
+}
+
+#[test]
+#[ignore = "long: .ci/run runs it in release mode"]
+fn hard_shapes_are_right_or_refused() {
+    struct Shapes;
+    impl Visitor for Shapes {
+        fn visit<T: Float, const N: usize>(&mut self, model: Model<T, N>) {
+            let answered = honest_answers(&model, |seed| run(&model, seed));
+            assert!(answered >= 50 || model.name == "edge", "{}", model.name);
+        }
+    }
+    shapes::visit::<f32>(&mut Shapes);
+    shapes::visit::<f64>(&mut Shapes);
+}
+
+#[test]
+fn the_edge_is_answered_once_its_bounds_are_declared() {
+    let model = shapes::edge::<f32>();
+    let answered = honest_answers(&model, |seed| {
+        let bounds = [Between(0.0, 1.0); 2];
+        let mut chain = Chain::constrained(&*model.log_density, model.start, bounds, seed).unwrap();
+        answers(&crate::summarise(&mut chain, DRAWS))
+    });
+    assert!(answered >= 95);
+}
+
+#[test]
+fn scales_from_1e_minus_10_to_1e10_mix_in_one_model() {
+    for (rho, start) in [(0.0, 1.0), (0.9, 1.0), (0.9, 0.0), (0.9999, 0.0)] {
+        let model = models::gauss::<f32, 4>("scales", [1e-10, 1e10, 1.0, 1e-4], rho);
+        let mut chain = Chain::new(&*model.log_density, [start; 4], 1).unwrap();
+        let summary = crate::summarise(&mut chain, 10_000);
+        crate::assert_means(&summary, [0.0; 4]);
+        for (i, (_, sd)) in model.truth.iter().enumerate() {
+            let estimate = summary.estimate(i).unwrap();
+            assert!((f64::from(estimate.sd) / sd - 1.0).abs() < 0.05 && estimate.ess > 3_000.0);
+        }
+    }
+}
+
+/// A bias in the proposal's density or its Hastings term would show in so long a run.
+#[test]
+fn a_long_run_on_a_funnel_has_exact_moments() {
+    let model = shapes::funnel::<f64>();
+    let mut chain = Chain::new(&*model.log_density, model.start, 3).unwrap();
+    chain.warm_up(5_000);
+    let mut summary = Summary::new();
+    let moments = |&[v, x]: &[f64; 2]| [v, v * v, x * x * (-v).exp(), x.abs().ln()];
+    chain.sample(2_000_000, Map::new(moments, &mut summary));
+    crate::assert_means(&summary, [0.0, 2.25, 1.0, -0.635_181_422_730_739]);
+}

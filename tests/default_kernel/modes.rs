@@ -1,0 +1,77 @@
+//! Other modes are sampled in proportion, or the estimate is refused.
+
+use crate::models::{shapes::ranging, square};
+use crate::{assert_means, errors_off, refusal, summarise};
+use chainless::Constraint::Between;
+use chainless::{Chain, Problem, Summary, math};
+
+/// Of 100 runs from each of the two modes and from between them, at most `most_wrong` are wrong.
+fn check_ranging(most_wrong: usize, run: impl Fn([f32; 2], u64) -> Summary<f32, 2>) {
+    for start in [[5.0, 2.9], [5.0, -2.9], [5.0, 0.0]] {
+        let given: Vec<_> = (0..100)
+            .filter_map(|seed| run(start, seed).estimate(1).ok())
+            .collect();
+        let right = given
+            .iter()
+            .filter(|&&y| errors_off(y, 1.257) < 4.0 && y.multimodal)
+            .count();
+        println!("from {start:?}: {right} right of {} given", given.len());
+        assert!(given.len() - right <= most_wrong && right >= 80);
+    }
+}
+
+#[test]
+fn ranging_is_right_or_refused_with_bounds() {
+    let bounds = [Between(-5.0, 17.0), Between(-10.0, 10.0)];
+    check_ranging(2, |start, seed| {
+        summarise(
+            &mut Chain::constrained(ranging, start, bounds, seed).unwrap(),
+            5_000,
+        )
+    });
+}
+
+#[test]
+fn ranging_is_right_or_refused_without_bounds() {
+    check_ranging(10, |start, seed| {
+        summarise(&mut Chain::new(ranging, start, seed).unwrap(), 5_000)
+    });
+}
+
+#[test]
+fn distant_modes_get_their_weights() {
+    fn check<const N: usize>() {
+        let mode = |x: &[f32; N], at: f32| -0.5 * x.iter().map(|x| square(x - at)).sum::<f32>();
+        let both = |x: &[f32; N]| {
+            math::ln_add_exp(
+                math::ln(0.3) + mode(x, -20.0),
+                math::ln(0.7) + mode(x, 20.0),
+            )
+        };
+        for seed in 0..5 {
+            let summary = summarise(&mut Chain::new(both, [-20.0; N], seed).unwrap(), 10_000);
+            assert_means(&summary, [8.0; N]);
+            assert!(summary.estimate(0).unwrap().multimodal);
+        }
+    }
+    check::<1>();
+    check::<8>();
+}
+
+#[test]
+fn a_start_in_a_negligible_mode_is_left_behind() {
+    let decoy = |&[x]: &[f32; 1]| math::ln_add_exp(-50.0 - square(x), -square(x - 100.0));
+    let summary = summarise(&mut Chain::new(decoy, [0.0], 1).unwrap(), 5_000);
+    assert_means(&summary, [100.0]);
+    assert!(!summary.estimate(0).unwrap().multimodal);
+}
+
+#[test]
+fn more_modes_than_the_kernel_can_hold_are_refused() {
+    let comb = |x: &[f32; 2]| x.iter().map(|&x| 200.0 * math::cos(x)).sum::<f32>();
+    for seed in 0..10 {
+        let mut chain =
+            Chain::constrained(comb, [0.0; 2], [Between(-15.0, 15.0); 2], seed).unwrap();
+        assert_eq!(refusal(&summarise(&mut chain, 5_000)), Problem::MissedMode);
+    }
+}
