@@ -104,7 +104,7 @@ fn spread<T: Float>(d: T) -> T {
         // the least excess for which no result is too small.
         let d = d.to_f32();
         let guess = f32::from_bits(0x5ec8_1800_u32.wrapping_sub(d.to_bits() >> 1));
-        T::from_f32(guess * (0.909_748_0 - d * guess * guess))
+        T::from_f32(guess * (0.909_748 - d * guess * guess))
     } else {
         T::of(1.0 / 3.0) / math::sqrt(d)
     }
