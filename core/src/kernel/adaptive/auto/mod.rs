@@ -1,5 +1,6 @@
 //! The default kernel.
 
+mod aim;
 mod fit;
 mod growth;
 mod mixture;

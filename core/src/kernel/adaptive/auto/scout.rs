@@ -1,5 +1,6 @@
 //! Looking for modes that the mixture does not know.
 
+use super::aim::Aim;
 use super::mixture::{BODY, Mixture};
 use super::sampler::Sampler;
 use crate::kernel::Point;
@@ -110,7 +111,7 @@ impl<T: Float, const N: usize> Scout<T, N> {
         target: &mut impl Target<[T; N], Float = T>,
         rng: &mut impl Rng,
     ) {
-        let mixture = &sampler.mixture;
+        let (mixture, aim) = (&sampler.mixture, Aim::of_trip(self.trips));
         let (mut reach, throws_left, mut best) = match self.errand {
             Errand::Landing {
                 reach,
@@ -122,24 +123,11 @@ impl<T: Float, const N: usize> Scout<T, N> {
                 explorer.frame.clone_from(&mixture.at(home).frame);
                 // From 8 to 1,200 widths, evenly in the logarithm.
                 let reach = T::of(8.0) * math::exp(T::of(5.0) * variate::unit(rng));
-                // Most trips have few throws: the best of many favours wide modes.
-                let share = variate::unit::<T>(rng);
-                (
-                    reach,
-                    (T::of(80.0) * share * share).to_u32(),
-                    T::NEG_INFINITY,
-                )
+                (reach, aim.throws::<N>(rng), T::NEG_INFINITY)
             }
         };
         let home = &mut explorer.frame;
-        let mut position = home.leap(&home.centre, reach, rng);
-        // A few trips ignore the declared region, to look close to home.
-        if self.trips % 8 != 3 {
-            let mut scattered = home.leap(&home.centre, T::of(3.0), rng);
-            if target.scatter(&mut scattered, rng) {
-                position = scattered;
-            }
-        }
+        let position = aim.throw(home, reach, target, rng);
         let mut landing = Point::new(position);
         let height = landing.log_density(target);
         if !height.is_finite() && !best.is_finite() {
@@ -154,13 +142,15 @@ impl<T: Float, const N: usize> Scout<T, N> {
                 best,
             };
         } else if best.is_finite() {
-            let widths =
-                math::sqrt(home.squared_distance(self.point.position()) / T::from_u32(N as u32));
-            home.enlarge(
-                (T::of(0.3) * widths * math::exp(-T::of(4.0) / T::from_u32(N as u32)))
-                    .at_least(T::ONE),
-            );
-            explorer.start(self.point.position());
+            // Steps start at a fraction of the way home, less in few dimensions where throws fall close.
+            let (x, n) = (self.point.position(), T::from_u32(N as u32));
+            let share = T::of(0.3) * math::exp(T::of(-4.0) / n);
+            if matches!(aim, Aim::Rescale | Aim::Mirror) {
+                explorer.start_cold(x);
+            } else {
+                home.enlarge((share * math::sqrt(home.squared_distance(x) / n)).at_least(T::ONE));
+                explorer.start(x);
+            }
             self.errand = Errand::Exploring { promising: false };
         } else {
             self.come_home();
