@@ -2,23 +2,21 @@
 
 mod model;
 
-use chainless::{Chain, Error, Summary};
-use chainless_std::Table;
+use chainless::run::Chains;
+use chainless_std::{Error, Output, Run};
 
 /// The posterior means, by importance sampling.
 const EXACT_MEANS: [f64; 4] = [0.1692, 0.005158, 0.012151, 3.2195];
 
 fn main() -> Result<(), Error> {
-    let mut chain = Chain::constrained(model::CHWIRUT2, model::START, model::BOUNDS, 42)?;
-    chain.warm_up(10_000);
-    let mut summary = Summary::new();
-    chain.sample(40_000, &mut summary);
+    let mut chains: Chains<_, 4> =
+        Chains::constrained(model::CHWIRUT2, model::START, model::BOUNDS, 42)?;
+    let results = Run::new(model::NAMES)
+        .output(Output::from_args())
+        .sample(&mut chains, |x| *x)?;
 
     println!("response = exp(-b1 * distance) / (b2 + b3 * distance), with noise sigma");
     println!("Data: D. Chwirut, NIST Statistical Reference Datasets\n");
-    println!(
-        "{}",
-        Table::of(&summary, model::NAMES).with_exact(EXACT_MEANS)
-    );
+    println!("{}", results.table().with_exact(EXACT_MEANS));
     Ok(())
 }

@@ -4,11 +4,12 @@ use std::fmt;
 
 use chainless::estimate::Estimate;
 use chainless::{Float, Problem, Summary};
+use unicode_width::UnicodeWidthStr;
 
-const HEADINGS: [&str; 9] = [
+pub(super) const HEADINGS: [&str; 9] = [
     "mean", "exact", "MCSE", "sd", "5%", "median", "95%", "ESS", "R-hat",
 ];
-const EXACT: usize = 1;
+pub(super) const EXACT: usize = 1;
 
 /// Named estimates, to print. Each row has the digits that its MCSE supports, and a refused
 /// parameter shows why it was refused.
@@ -57,41 +58,26 @@ impl<T: Float> Table<T> {
         self.exact = means.into_iter().collect();
         self
     }
-
-    /// The text under each of [`HEADINGS`].
-    fn cells(&self, row: usize, estimate: &Estimate<T>) -> [String; 9] {
-        let number = |value: f64| rounded(value, estimate.mcse.to_f64());
-        let field = |value: T| number(value.to_f64());
-        [
-            field(estimate.mean),
-            self.exact.get(row).copied().map(number).unwrap_or_default(),
-            field(estimate.mcse),
-            field(estimate.sd),
-            field(estimate.q05),
-            field(estimate.median),
-            field(estimate.q95),
-            format!("{:.0}", estimate.ess.to_f64()),
-            format!("{:.3}", estimate.rhat.to_f64()),
-        ]
-    }
 }
 
 impl<T: Float> fmt::Display for Table<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut lines = vec![("", Some(HEADINGS.map(String::from)), String::new())];
+        let mut lines = vec![(
+            String::new(),
+            Some(HEADINGS.map(String::from)),
+            String::new(),
+        )];
         for (row, (name, estimate)) in self.rows.iter().enumerate() {
-            let cells = estimate
-                .as_ref()
-                .ok()
-                .map(|estimate| self.cells(row, estimate));
+            let exact = self.exact.get(row).copied();
             let remark = match estimate {
                 Ok(estimate) if estimate.multimodal => "  several modes".into(),
                 Ok(_) => String::new(),
                 Err(problem) => format!("  refused: {problem}"),
             };
-            lines.push((name, cells, remark));
+            let cells = estimate.ok().map(|estimate| cells(&estimate, exact));
+            lines.push((printable(name), cells, remark));
         }
-        let name_width = widest(lines.iter().map(|line| line.0));
+        let name_width = widest(lines.iter().map(|line| line.0.as_str()));
         let widths: [usize; 9] = std::array::from_fn(|column| {
             let rows = lines.iter().filter_map(|line| line.1.as_ref());
             widest(rows.map(|cells| cells[column].as_str()))
@@ -99,7 +85,8 @@ impl<T: Float> fmt::Display for Table<T> {
 
         for (row, (name, cells, remark)) in lines.iter().enumerate() {
             let separator = if row == 0 { "" } else { "\n" };
-            write!(f, "{separator}{name:name_width$}")?;
+            let padding = " ".repeat(name_width - name.width());
+            write!(f, "{separator}{name}{padding}")?;
             for (column, (cell, width)) in cells.iter().flatten().zip(widths).enumerate() {
                 if column != EXACT || !self.exact.is_empty() {
                     write!(f, "  {cell:>width$}")?;
@@ -111,8 +98,34 @@ impl<T: Float> fmt::Display for Table<T> {
     }
 }
 
+/// The text under each of [`HEADINGS`].
+pub(super) fn cells<T: Float>(estimate: &Estimate<T>, exact: Option<f64>) -> [String; 9] {
+    let number = |value: f64| rounded(value, estimate.mcse.to_f64());
+    let field = |value: T| number(value.to_f64());
+    [
+        field(estimate.mean),
+        exact.map(number).unwrap_or_default(),
+        field(estimate.mcse),
+        field(estimate.sd),
+        field(estimate.q05),
+        field(estimate.median),
+        field(estimate.q95),
+        format!("{:.0}", estimate.ess.to_f64()),
+        format!("{:.3}", estimate.rhat.to_f64()),
+    ]
+}
+
+/// A name with its control characters spelt out, so that a terminal does not obey them.
+pub(super) fn printable(name: &str) -> String {
+    let spell = |c: char| match c.is_control() {
+        true => c.escape_default().to_string(),
+        false => c.to_string(),
+    };
+    name.chars().map(spell).collect()
+}
+
 fn widest<'a>(texts: impl Iterator<Item = &'a str>) -> usize {
-    texts.map(|text| text.chars().count()).max().unwrap_or(0)
+    texts.map(str::width).max().unwrap_or(0)
 }
 
 /// `value` down to the second digit of `error`, with an exponent if that would take many zeros.
