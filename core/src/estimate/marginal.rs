@@ -85,15 +85,19 @@ impl<T: Float> Marginal<T> {
         Pool::of(self).quantile(0, p)
     }
 
+    /// The work that only some draws need, done before [`add`](Self::add).
     #[inline(always)]
-    fn add(&mut self, x: T, count: u64) {
+    fn prepare(&mut self, x: T, count: u64) {
         if Sums::<T>::is_due(count) {
-            core::hint::cold_path();
             self.sums.open(x, count);
         }
         if (1..OPENING).contains(&count) {
             self.fingerprint = self.fingerprint * T::of(0.99) + (x - self.last);
         }
+    }
+
+    #[inline(always)]
+    fn add(&mut self, x: T) {
         self.last = x;
         self.sums.add(x);
         self.ladder.add(x);
@@ -104,18 +108,25 @@ impl<T: Float> Marginal<T> {
 /// Gives each marginal its coordinate of a draw.
 #[inline(always)]
 pub(super) fn record<T: Float>(marginals: &mut [Marginal<T>], draw: &[T], step: &Step) {
-    let Some(mut watch) = marginals.first().map(|first| first.watch) else {
+    let Some(count) = marginals.first().map(Marginal::count) else {
         return;
     };
-    let count = watch.count;
-    let pairs = marginals.iter().zip(draw);
-    watch.observe(
-        step,
-        pairs.fold(false, |any, (marginal, &x)| any | (marginal.last != x)),
-    );
+    if Sums::<T>::is_due(count) || count < OPENING {
+        core::hint::cold_path();
+        for (marginal, &x) in marginals.iter_mut().zip(draw) {
+            marginal.prepare(x, count);
+        }
+    }
+    let mut differs = false;
     for (marginal, &x) in marginals.iter_mut().zip(draw) {
-        marginal.watch = watch;
-        marginal.add(x, count);
+        differs |= marginal.last != x;
+        marginal.add(x);
+    }
+    if let [first, others @ ..] = marginals {
+        let mut watch = first.watch;
+        watch.observe(step, differs);
+        first.watch = watch;
+        others.iter_mut().for_each(|other| other.watch = watch);
     }
 }
 

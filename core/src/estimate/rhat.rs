@@ -51,7 +51,6 @@ impl<T: Float> Rhat<T> {
         let [mut mean, mut by_cell, mut by_half, mut by_chain, mut groups] = [T::ZERO; 5];
         for digest in ranks.0.clone().filter(|digest| !digest.cells().is_empty()) {
             let unit = digest.stride() / count;
-            let own = Ranks(core::iter::once(digest));
             let (mut shares, mut sums) = ([T::ZERO; 2], [T::ZERO; 2]);
             for cell in digest.cells() {
                 let x = cell.low + half * (cell.high - cell.low);
@@ -63,7 +62,7 @@ impl<T: Float> Rhat<T> {
                     let least = if cell.low == cell.high {
                         half * equal / count
                     } else {
-                        T::of(0.37) * T::from_u32(cell.weight()) * digest.stride() / own.total()
+                        T::of(0.37) * T::from_u32(cell.weight()) / digest.counted()
                     };
                     rank = (rank - (mirror_below + half * mirror_equal) / count)
                         .abs()

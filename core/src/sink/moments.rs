@@ -76,3 +76,18 @@ impl<T: Float, const N: usize> Moments<T, N> {
 }
 
 sink!([T: Float, const N: usize] Moments<T, N>, [T; N], |moments, draw, _| moments.push(draw));
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_count_passes_2_to_the_32() {
+        let mut moments = Moments::<f32, 1>::new();
+        (0..128).for_each(|k| moments.push(&[(k % 2) as f32]));
+        moments.count = (1 << 32) - 128;
+        (0..1_000).for_each(|k| moments.push(&[(k % 2) as f32]));
+        assert_eq!(moments.count(), (1 << 32) + 872);
+        assert_eq!((moments.mean(0), moments.sd(0)), (Some(0.5), Some(0.5)));
+    }
+}

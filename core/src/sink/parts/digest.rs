@@ -1,42 +1,12 @@
 //! The distribution of one quantity, as counts in a few dozen adaptive cells.
 
+use super::cell::{Cell, ROUND};
 use crate::Float;
+use core::hint::select_unpredictable;
 
 const CELLS: usize = 48;
 /// The number of draws at which the counts are halved, so that they never wrap.
 const FULL: u32 = 1 << 31;
-
-/// Draws taken to be spread evenly from `low` to `high`. If those are equal, it is exact.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "defmt", derive(defmt::Format))]
-pub(crate) struct Cell<T> {
-    pub low: T,
-    pub high: T,
-    /// With h the last power of two that the run has reached: how many came before h/2, between
-    /// h/2 and h, and since. The run can thus always be cut somewhere in its middle third.
-    pub counts: [u32; 3],
-}
-
-impl<T: Float> Cell<T> {
-    const EMPTY: Self = Self {
-        low: T::ZERO,
-        high: T::ZERO,
-        counts: [0; 3],
-    };
-
-    #[inline(always)]
-    pub fn weight(&self) -> u32 {
-        let [early, middle, late] = self.counts;
-        early.wrapping_add(middle).wrapping_add(late)
-    }
-
-    /// How far across the cell `x` lies, from 0 to 1.
-    pub fn share_below(&self, x: T) -> T {
-        ((x - self.low) / (self.high - self.low))
-            .at_least(T::ZERO)
-            .at_most(T::ONE)
-    }
-}
 
 /// Disjoint cells in rising order.
 ///
@@ -46,6 +16,7 @@ impl<T: Float> Cell<T> {
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub(crate) struct Digest<T> {
+    /// After the first draw, those not in use are `Cell::UNUSED`.
     cells: [Cell<T>; CELLS],
     len: u8,
     /// Whether a draw was NaN or infinite, and so has no cell.
@@ -58,7 +29,7 @@ pub(crate) struct Digest<T> {
 
 impl<T: Float> Digest<T> {
     pub const EMPTY: Self = Self {
-        cells: [Cell::EMPTY; CELLS],
+        cells: [Cell::point(T::ZERO, 0); CELLS],
         len: 0,
         spoilt: false,
         counted: 0,
@@ -68,7 +39,7 @@ impl<T: Float> Digest<T> {
 
     /// Forgets every draw, without a copy on the stack.
     pub fn clear(&mut self) {
-        self.cells.fill(Cell::EMPTY);
+        self.cells.fill(Cell::point(T::ZERO, 0));
         (self.len, self.spoilt, self.counted) = (0, false, 0);
         (self.skip, self.to_skip) = (0, 0);
     }
@@ -86,6 +57,11 @@ impl<T: Float> Digest<T> {
     /// How many draws each count stands for.
     pub fn stride(&self) -> T {
         T::from_u32(u32::from(self.skip) + 1)
+    }
+
+    /// About how many counts there are in all.
+    pub fn counted(&self) -> T {
+        T::from_u32(self.counted)
     }
 
     /// A cell's counts in the earlier and later part of the run: halves, at a power of two.
@@ -106,15 +82,11 @@ impl<T: Float> Digest<T> {
             return;
         }
         self.to_skip = self.skip;
-        let (index, limit) = (self.find(x), self.limit());
-        match self.cells.get_mut(index) {
-            Some(cell)
-                if x >= cell.low
-                    && x <= cell.high
-                    && (cell.weight().wrapping_sub(1) < limit
-                        || cell.low == cell.high && self.len > 0) =>
-            {
-                cell.counts[2] = cell.counts[2].wrapping_add(1);
+        match nearest(&mut self.cells, x) {
+            Some(cell) if cell.holds(x) && self.len > 0 => {
+                if cell.count_one() {
+                    self.inspect(x);
+                }
             }
             _ => self.place(x),
         }
@@ -125,34 +97,22 @@ impl<T: Float> Digest<T> {
         }
     }
 
-    /// The last cell that starts at or below `x`, or else the first.
-    #[inline(always)]
+    /// Where the [`nearest`] cell is.
+    #[inline(never)]
     fn find(&self, x: T) -> usize {
-        // Unused cells start at +∞, so the search is six fixed steps with no branch.
-        let step = |index: usize, step: usize| {
-            let ahead = self.cells.get(index + step);
-            let passed = ahead.is_some_and(|cell| cell.low <= x);
-            core::hint::select_unpredictable(passed, index + step, index)
-        };
-        step(step(step(step(step(step(0, 24), 12), 6), 3), 1), 1)
-    }
-
-    /// The weight above which a cell is split.
-    #[inline(always)]
-    fn limit(&self) -> u32 {
-        self.counted / 20 + 8
+        self.cells
+            .partition_point(|cell| cell.low <= x)
+            .saturating_sub(1)
     }
 
     /// Moves the counts along, each time that the run doubles.
     #[cold]
     fn age(&mut self) {
         let is_full = self.counted == FULL;
+        let scaled = |count: u32| if is_full { count.div_ceil(2) } else { count };
         for cell in self.cells_mut() {
             let [early, middle, late] = cell.counts;
-            cell.counts = [early.wrapping_add(middle), late, 0];
-            if is_full {
-                cell.counts = cell.counts.map(|count| count.div_ceil(2));
-            }
+            cell.counts = [scaled(early.wrapping_add(middle)), scaled(late), 0];
         }
         if is_full {
             self.counted = FULL / 2;
@@ -160,7 +120,31 @@ impl<T: Float> Digest<T> {
         }
     }
 
-    /// Counts a draw that no cell can take as it stands.
+    /// Splits the cell that has just counted `x` around it, if the cell is too heavy.
+    #[inline(never)]
+    fn inspect(&mut self, x: T) {
+        let index = self.find(x);
+        let Some(mut cell) = self.cells.get(index).copied() else {
+            return;
+        };
+        // The limit is about 1% of the draws at either end, and 5.5% in the middle.
+        let depth = index
+            .min(usize::from(self.len).wrapping_sub(index + 1))
+            .min(11);
+        let limit = self.counted / 256 * (depth as u32 + 3) + ROUND / 2;
+        if cell.weight() > limit && cell.low < cell.high {
+            cell.counts[2] = cell.counts[2].wrapping_sub(1);
+            let [below, above] = cell.split(x);
+            self.remove(index);
+            // With a cell of its own, a value that keeps recurring is counted exactly.
+            for part in [below, Cell::point(x, 1), above] {
+                self.insert(part);
+            }
+            self.make_room();
+        }
+    }
+
+    /// Counts a draw that no cell holds.
     #[cold]
     fn place(&mut self, x: T) {
         if !x.is_finite() {
@@ -168,92 +152,49 @@ impl<T: Float> Digest<T> {
             return;
         }
         if self.len == 0 {
-            for cell in &mut self.cells {
-                cell.low = T::INFINITY;
-            }
+            self.cells.fill(Cell::UNUSED);
         }
-        let (index, limit) = (self.find(x), self.limit());
+        let index = self.find(x);
         for cell in self.cells_mut().iter_mut().skip(index).take(2) {
             let reach = T::of(0.125) * (cell.high - cell.low);
-            if x > cell.low - reach && x < cell.high + reach && cell.weight() <= limit {
+            if x > cell.low - reach && x < cell.high + reach {
                 (cell.low, cell.high) = (cell.low.at_most(x), cell.high.at_least(x));
-                cell.counts[2] = cell.counts[2].wrapping_add(1);
+                if cell.count_one() {
+                    self.inspect(x);
+                }
                 return;
             }
-            if x <= cell.high {
+            if x < cell.low {
                 break;
             }
         }
-        self.split(index, x);
-        self.insert(Cell {
-            low: x,
-            high: x,
-            counts: [0, 0, 1],
-        });
-        // One cell is kept spare for the next split, and one for the next draw.
-        for _ in 0..2 {
-            if usize::from(self.len) > CELLS - 2 {
-                self.join_cheapest();
-            }
-        }
+        self.insert(Cell::point(x, 1));
+        self.make_room();
     }
 
-    /// Opens a gap at `x`, if the cell at `index` holds it.
-    fn split(&mut self, index: usize, x: T) {
-        let Some(&cell) = self.cells().get(index) else {
+    /// Joins the neighbours that lose least, sparing the tails, until two cells are free.
+    #[inline(never)]
+    fn make_room(&mut self) {
+        let total = self.counted() + T::ONE;
+        let (Some(first), Some(last)) = (self.cells().first(), self.cells().last()) else {
             return;
         };
-        if x < cell.low || x > cell.high {
-            return;
-        }
-        let share = cell.share_below(x);
-        let hair = x.abs() * T::EPSILON + T::MIN_POSITIVE;
-        let (mut below, mut above) = (cell, cell);
-        below.high = (x - hair).at_least(cell.low);
-        above.low = (x + hair).at_most(cell.high);
-        for (below, above) in below.counts.iter_mut().zip(&mut above.counts) {
-            if x < cell.high {
-                *below = (T::from_u32(*below) * share + T::of(0.5))
-                    .to_u32()
-                    .min(*below);
+        let range = last.high - first.low;
+        for _ in CELLS - 2..self.len.into() {
+            let (mut cheapest, mut least, mut before) = (0, T::INFINITY, T::ZERO);
+            for (index, [left, right]) in self.cells().array_windows().enumerate() {
+                before += T::from_u32(left.weight());
+                let loss = left.loss_by_joining(right);
+                // A wide gap is kept even between light cells: beyond it may lie a new mode.
+                let gap = ((right.low - left.high) / range).at_most(T::ONE);
+                let cost = loss * loss / (before * (total - before) + T::of(0.002) * total * total)
+                    + gap * gap;
+                if cost < least {
+                    (cheapest, least) = (index, cost);
+                }
             }
-            *above = above.wrapping_sub(*below);
-        }
-        self.remove(index);
-        for part in [below, above] {
-            if part.weight() > 0 {
-                self.insert(part);
-            }
-        }
-    }
-
-    /// Joins the two neighbours whose union is lightest and most even, sparing the tails.
-    fn join_cheapest(&mut self) {
-        let total = T::from_u32(self.counted) + T::ONE;
-        let (mut cheapest, mut least) = (0, T::INFINITY);
-        let mut before = T::ZERO;
-        for (index, [left, right]) in self.cells().array_windows().enumerate() {
-            let on_left = T::from_u32(left.weight());
-            let weight = on_left + T::from_u32(right.weight());
-            let density = weight / (right.high - left.low);
-            // How many draws an even spread would put on the wrong side of either inner edge.
-            let misplaced = (density * (left.high - left.low) - on_left)
-                .abs()
-                .at_least((density * (right.low - left.low) - on_left).abs())
-                .at_most(weight);
-            let loss = weight + T::of(4.0) * misplaced;
-            let rank = before + T::of(0.5) * weight;
-            let cost = loss * loss
-                / (rank * (total - rank).at_least(T::ONE) + total * total * T::of(0.002));
-            if cost < least {
-                (cheapest, least) = (index, cost);
-            }
-            before += on_left;
-        }
-        if let Some([left, right, ..]) = self.cells.get_mut(cheapest..) {
-            left.high = right.high;
-            for (count, more) in left.counts.iter_mut().zip(right.counts) {
-                *count = count.wrapping_add(more);
+            if let Some([left, right, ..]) = self.cells.get_mut(cheapest..) {
+                left.join(right);
             }
             self.remove(cheapest + 1);
         }
@@ -261,23 +202,22 @@ impl<T: Float> Digest<T> {
 
     #[inline(never)]
     fn insert(&mut self, mut new: Cell<T>) {
-        self.len = self.len.wrapping_add(1);
-        let low = new.low;
-        for cell in self
-            .cells_mut()
-            .iter_mut()
-            .skip_while(|cell| cell.low < low)
-        {
-            core::mem::swap(cell, &mut new);
+        if new.weight() > 0 {
+            self.len = self.len.wrapping_add(1);
+            let low = new.low;
+            for cell in self
+                .cells_mut()
+                .iter_mut()
+                .skip_while(|cell| cell.low < low)
+            {
+                core::mem::swap(cell, &mut new);
+            }
         }
     }
 
     #[inline(never)]
     fn remove(&mut self, index: usize) {
-        let mut next = Cell {
-            low: T::INFINITY,
-            ..Cell::EMPTY
-        };
+        let mut next = Cell::UNUSED;
         for cell in self
             .cells_mut()
             .get_mut(index..)
@@ -288,5 +228,40 @@ impl<T: Float> Digest<T> {
             core::mem::swap(cell, &mut next);
         }
         self.len = self.len.wrapping_sub(1);
+    }
+}
+
+/// The last cell that starts at or below `x`, or else the first, found with no branch.
+#[inline(always)]
+fn nearest<T: Float>(cells: &mut [Cell<T>; CELLS], x: T) -> Option<&mut Cell<T>> {
+    #[inline(always)]
+    fn halve<T: Float>(cells: &mut [Cell<T>], x: T) -> Option<&mut [Cell<T>]> {
+        let (lower, upper) = cells.split_at_mut_checked(cells.len() / 2)?;
+        Some(select_unpredictable(upper.first()?.low <= x, upper, lower))
+    }
+    let [first, second, third] = halve(halve(halve(halve(cells, x)?, x)?, x)?, x)? else {
+        return None;
+    };
+    let cell = select_unpredictable(second.low <= x, second, first);
+    Some(select_unpredictable(third.low <= x, third, cell))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::Ranks;
+    use super::*;
+
+    #[test]
+    fn counts_are_halved_before_they_wrap() {
+        let mut digest = Digest::<f32>::EMPTY;
+        digest.add(1.0);
+        (digest.cells[0].counts, digest.counted) = ([FULL / 4, FULL / 4, FULL / 2 - 1], FULL - 1);
+        digest.add(1.0);
+        (0..1_000).for_each(|_| digest.add(2.0));
+        assert_eq!(digest.cells()[0].counts, [FULL / 4, FULL / 4, 0]);
+        assert_eq!(
+            Ranks(core::iter::once(&digest)).at(2.0),
+            (FULL as f32, 1_000.0)
+        );
     }
 }

@@ -1,5 +1,6 @@
 //! The estimators that sinks and summaries are built from.
 
+mod cell;
 mod digest;
 mod ladder;
 mod ranks;

@@ -1,0 +1,13 @@
+//! Sinks and estimates, against batch answers and exact ones. `--nocapture` prints the figures.
+
+mod batch;
+mod streams;
+
+mod discrete;
+mod ess;
+mod modes;
+mod moments;
+mod plumbing;
+mod problems;
+mod quantiles;
+mod rhat;
