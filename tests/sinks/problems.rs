@@ -162,6 +162,15 @@ fn floats_that_are_too_coarse_are_named() {
 }
 
 #[test]
+fn a_coarse_coordinate_refuses_the_others() {
+    let mut summary = Summary::new();
+    ar(0.3, 1)
+        .take(2_000)
+        .for_each(|x| report(&mut summary, [x, 1e6], Outcome::ACCEPTED));
+    assert_eq!(summary.estimate(0), Err(Problem::CoarsePosition));
+}
+
+#[test]
 fn overflow_underflow_and_nan_are_problems() {
     for scale in [1e-30, 1e-19, 1e18, 1e25, 5e37] {
         assert_eq!(

@@ -3,7 +3,7 @@
 use crate::Float;
 use crate::sink::parts::{Digest, Ranks};
 
-const BINS: u32 = 32;
+const BINS: usize = 32;
 
 /// Whether a histogram of the central 99% has a deep valley with real mass on either side.
 #[inline(never)]
@@ -23,25 +23,27 @@ pub(super) fn are_several<'a, T: Float>(
             step = step.at_most(right.low - left.high);
         }
     }
-    let width = ((high - low) / T::from_u32(BINS - 1)).at_least(step);
-    // One excursion into a tail, or a few draws, make a bump but not a mode.
-    let least_side = (T::of(2.0) / ess).at_least(T::of(0.02)).at_most(T::of(0.1));
-    let least_peak = (T::of(20.0) / moves).at_least(T::of(0.006));
-    let total = ranks.total();
-    let share_below = |edge| ranks.at(low + (T::from_u32(edge) - T::of(0.5)) * width).0 / total;
-    let (mut peak, mut valley, mut before) = (T::ZERO, T::INFINITY, share_below(0));
-    for bin in 1..=BINS {
-        let after = share_below(bin);
-        let height = after - before;
-        if height.at_most(peak) > (T::of(5.0) * valley).at_least(least_peak) {
-            return true;
-        }
-        if height > peak {
-            (peak, valley) = (height, T::INFINITY);
-        } else if before > least_side && T::ONE - after > least_side {
-            valley = valley.at_most(height);
-        }
-        before = after;
+    let width = ((high - low) / T::from_u32(BINS as u32 - 1)).at_least(step);
+    let (total, mut below) = (ranks.total(), [T::ZERO; BINS + 1]);
+    for (edge, share) in (0..=BINS as u32).zip(&mut below) {
+        *share = ranks.at(low + (T::from_u32(edge) - T::of(0.5)) * width).0 / total;
     }
-    false
+    // One excursion into a tail makes a bump, but not a mode.
+    let side = (T::of(5.0) / ess).at_least(T::of(0.02)).at_most(T::of(0.1));
+    let height = |&[before, after]: &[T; 2]| after - before;
+    // How many moves the deep bins would hold if they were level with the lower of their rims.
+    let (mut missing, mut left_rim) = (T::ZERO, T::ZERO);
+    let mut bins = below.array_windows();
+    while let Some(bin @ &[before, after]) = bins.next() {
+        let rim = bins
+            .clone()
+            .map(height)
+            .fold(T::ZERO, T::at_least)
+            .at_most(left_rim);
+        if T::of(5.0) * height(bin) < rim && before > side && after < T::ONE - side {
+            missing += rim * moves;
+        }
+        left_rim = left_rim.at_least(height(bin));
+    }
+    missing > T::of(30.0)
 }

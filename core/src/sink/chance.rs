@@ -62,7 +62,9 @@ impl<T: Float> Chance<T> {
 
 /// Wilson's score interval, of `z` standard errors, for a share `p` of `ess` independent draws.
 fn wilson<T: Float>(p: T, ess: T, z: T) -> (T, T) {
-    let pull = T::of(0.5) * z * z / ess;
+    // Hits come in clumps of uneven size, and a few clumps tend to flatter the ESS: widen for it.
+    let few = T::of(8.0) / (T::of(8.0) + p * (T::ONE - p) * ess);
+    let pull = T::of(0.5) * z * z * (T::ONE + few) / ess;
     let reach = math::sqrt(pull * (T::of(2.0) * p * (T::ONE - p) + pull));
     let end = |reach| (p + pull + reach) / (T::ONE + pull + pull);
     (end(-reach).at_least(T::ZERO), end(reach).at_most(T::ONE))

@@ -75,7 +75,8 @@ impl<T: Float> Digest<T> {
         }
     }
 
-    #[inline(always)]
+    // Inlined into a loop, the search is compiled to branches and takes three times as long on x86.
+    #[inline(never)]
     pub fn add(&mut self, x: T) {
         if self.to_skip > 0 {
             self.to_skip -= 1;

@@ -167,13 +167,16 @@ impl Watch {
 
     /// The likeliest reason why a quantity always had this `value`.
     pub fn explain_constant<T: Float>(&self, value: T) -> Problem {
+        // Accepted proposals can all round to where the chain already is. Suspect that if nothing
+        // else moved either, or if the value is so large that its last bit is worth over 0.001.
+        let is_alone = !self.has(Signs::CHANGED) && !self.is_drawn() && value != T::ZERO;
+        let is_large = value.abs() * T::EPSILON > T::of(1e-3);
         if self.may_have_a_frozen_block() {
             Problem::Stuck
-        } else if self.has(Signs::CHANGED) || self.is_drawn() || value == T::ZERO {
-            Problem::Constant
-        } else {
-            // Proposals were accepted, but all rounded to where the chain already was.
+        } else if self.has(Signs::ACCEPTED) && (is_alone || is_large) {
             Problem::CoarsePosition
+        } else {
+            Problem::Constant
         }
     }
 }
