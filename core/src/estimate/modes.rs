@@ -28,8 +28,8 @@ pub(super) fn are_several<'a, T: Float>(
     for (edge, share) in (0..=BINS as u32).zip(&mut below) {
         *share = ranks.at(low + (T::from_u32(edge) - T::of(0.5)) * width).0 / total;
     }
-    // One excursion into a tail makes a bump, but not a mode.
-    let side = (T::of(5.0) / ess).at_least(T::of(0.02)).at_most(T::of(0.1));
+    // One excursion into a tail makes a bump, but not a mode: each side needs effective draws.
+    let side = (T::of(5.0) / ess).at_least(T::of(0.02));
     let height = |&[before, after]: &[T; 2]| after - before;
     // How many moves the deep bins would hold if they were level with the lower of their rims.
     let (mut missing, mut left_rim) = (T::ZERO, T::ZERO);
