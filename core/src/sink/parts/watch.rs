@@ -169,7 +169,8 @@ impl Watch {
     pub fn explain_constant<T: Float>(&self, value: T) -> Problem {
         // Accepted proposals can all round to where the chain already is. Suspect that if nothing
         // else moved either, or if the value is so large that its last bit is worth over 0.001.
-        let is_alone = !self.has(Signs::CHANGED) && !self.is_drawn() && value != T::ZERO;
+        let is_indicator = value == T::ZERO || value == T::ONE;
+        let is_alone = !self.has(Signs::CHANGED) && !self.is_drawn() && !is_indicator;
         let is_large = value.abs() * T::EPSILON > T::of(1e-3);
         if self.may_have_a_frozen_block() {
             Problem::Stuck
