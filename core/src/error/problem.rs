@@ -47,7 +47,7 @@ problems! {
     5 InfiniteDensity "the log-density was +inf at a proposal: look for a division by 0, or a scale that can reach 0"
     6 OutsideSupport "the chain sat where the log-density is -inf: warm up again, or restart at a possible state"
     7 NotWarmedUp "warm-up has not found the posterior: warm up for longer, then clear the sinks"
-    8 CoarseDensity "the log-density is too large for its float type to resolve: drop its constant terms, or use f64"
+    8 CoarseDensity "the log-density is too large for its float type to resolve: drop its constant terms or use f64, and if the start was far off warm up for longer"
     9 MissedMode "the posterior has a mode that is not sampled in proportion: rule it out with a prior or more data"
     10 Stuck "the chain, or one block of it, hardly ever moves: warm up for longer, or take smaller steps"
     11 StickySpell "the chain stood still for a long spell, so it explores some region badly: warm up for longer, or reparameterise"

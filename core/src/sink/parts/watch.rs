@@ -137,10 +137,11 @@ impl Watch {
             Problem::OutsideSupport
         } else if saw(Events::UNBOUNDED) {
             Problem::Drift
+        } else if self.has(Signs::COARSE) && !self.has(Signs::FINE) {
+            // This can keep warm-up from ever finishing.
+            Problem::CoarseDensity
         } else if saw(Events::NOT_WARMED_UP) {
             Problem::NotWarmedUp
-        } else if self.has(Signs::COARSE) && !self.has(Signs::FINE) {
-            Problem::CoarseDensity
         } else if saw(Events::MISSED_MODE) {
             Problem::MissedMode
         } else if self.moves < 10 || self.has(Signs::PROPOSED) && !self.has(Signs::ACCEPTED) {
