@@ -17,6 +17,7 @@ mod sequence;
 
 pub mod adaptive;
 pub mod constrained;
+pub mod hamiltonian;
 
 pub use accept::Candidate;
 pub use block::{AsArray, Block, Element, Given, Part, Run, Sweep};

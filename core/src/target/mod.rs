@@ -1,7 +1,9 @@
 //! The distribution to sample: a log-density, and the data behind it.
 
 mod disperse;
+mod gradient;
 pub use disperse::disperse;
+pub use gradient::{Gradient, WithGradient};
 
 use crate::{Float, Rng};
 

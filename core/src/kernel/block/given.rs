@@ -3,6 +3,7 @@
 use super::Part;
 use crate::Target;
 use crate::kernel::Point;
+use crate::target::Gradient;
 
 /// What a kernel inside a [`Block`](super::Block) or a [`Sweep`](super::Sweep) gets as its target:
 /// the chain's target, with the rest of the state held fixed.
@@ -64,6 +65,22 @@ impl<S, D: Target<S>, P: Part<S>> Target<P::Value> for Given<'_, S, D, P> {
     fn log_prior_and_likelihood(&mut self, value: &P::Value) -> (D::Float, D::Float) {
         self.part.of(self.state).clone_from(value);
         self.target.log_prior_and_likelihood(self.state)
+    }
+}
+
+impl<S, D: Gradient<S>, P: Part<S>> Gradient<P::Value> for Given<'_, S, D, P> {
+    #[inline(always)]
+    fn log_density_and_gradient(&mut self, value: &P::Value) -> (D::Float, P::Value) {
+        self.part.of(self.state).clone_from(value);
+        let (log_density, mut gradient) = self.target.log_density_and_gradient(self.state);
+        (log_density, self.part.of(&mut gradient).clone())
+    }
+
+    #[inline(always)]
+    fn wrap(&mut self, value: &mut P::Value) {
+        self.part.of(self.state).clone_from(value);
+        self.target.wrap(self.state);
+        value.clone_from(self.part.of(self.state));
     }
 }
 

@@ -91,6 +91,10 @@ impl<T: Float, const N: usize> Chart<T, N> {
         }
     }
 
+    pub(super) fn constraints(&self) -> &[Constraint<T>; N] {
+        &self.constraints
+    }
+
     /// Checks the constraints and a start, and gives its free coordinates.
     pub(super) fn start(&mut self, x: &[T; N]) -> Result<[T; N], Error> {
         super::constraint::check(&self.constraints)?;
@@ -176,6 +180,19 @@ impl<T: Float, const N: usize> Chart<T, N> {
             }
         }
         x
+    }
+
+    /// Moves each periodic coordinate that has left its window back in at the other end.
+    #[inline]
+    pub(super) fn keep_in_windows(&self, u: &mut [T; N]) {
+        for ((u, constraint), window) in u.iter_mut().zip(&self.constraints).zip(&self.windows) {
+            if let Constraint::Periodic(low, high) = *constraint {
+                let half = T::of(0.5) * (high - low);
+                if (*u - window.centre).abs() > half {
+                    *u = wrap(*u, window.centre - half, high - low);
+                }
+            }
+        }
     }
 
     /// Moves each periodic window towards a warm-up draw, so its ends fall where the mass is least.

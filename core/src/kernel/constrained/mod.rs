@@ -5,6 +5,7 @@
 
 mod chart;
 mod constraint;
+mod gradient;
 
 pub use constraint::Constraint;
 

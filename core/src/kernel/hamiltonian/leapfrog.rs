@@ -1,0 +1,138 @@
+//! Simulating the motion, and what a rule for the length of a trajectory works with.
+
+use super::Metric;
+use crate::kernel::adaptive::frame::shifted;
+use crate::kernel::{Events, Outcome};
+use crate::target::Gradient;
+use crate::{Float, Rng};
+
+/// An error in the energy beyond which the simulation has broken down.
+pub(super) const DIVERGENCE: f64 = 1_000.0;
+
+/// A rule for how far to follow the motion, and where on the way to stop.
+pub trait Trajectory<T, const N: usize> {
+    const IDLE: Self;
+    /// The most leapfrog steps in one trajectory.
+    const MOST_STEPS: u32;
+    /// The mean acceptance probability that suits this rule.
+    const ACCEPTANCE: f32;
+
+    /// Forgets any tuning.
+    fn forget(&mut self) {}
+
+    /// Sets out from `launch`. If the outcome is an acceptance, `stop` holds the chain's next place.
+    fn follow(
+        &mut self,
+        leapfrog: &mut Leapfrog<'_, impl Metric<T, N>, impl Gradient<[T; N], Float = T>>,
+        launch: Phase<T, N>,
+        pace: Pace<T>,
+        stop: &mut Site<T, N>,
+        rng: &mut impl Rng,
+    ) -> Trip<T>;
+}
+
+/// What the tuning tells a trajectory.
+#[derive(Clone, Copy, Debug)]
+pub struct Pace<T> {
+    pub(super) step_size: T,
+    /// How much one trajectory may teach, in warm-up.
+    pub(super) learning_rate: Option<T>,
+}
+
+/// How a trajectory went.
+#[derive(Clone, Copy, Debug)]
+pub struct Trip<T> {
+    pub(super) outcome: Outcome,
+    /// The mean acceptance probability, which only warm-up needs.
+    pub(super) acceptance: T,
+}
+
+/// A position, and what the target gives there.
+#[derive(Clone, Copy, Debug)]
+pub struct Site<T, const N: usize> {
+    pub(super) position: [T; N],
+    pub(super) log_density: T,
+    pub(super) gradient: [T; N],
+}
+
+/// A moment on a trajectory. The momentum and the force are in whitened coordinates, where the mass
+/// is 1 on every axis.
+#[derive(Clone, Copy, Debug)]
+pub struct Phase<T, const N: usize> {
+    pub(super) site: Site<T, N>,
+    pub(super) momentum: [T; N],
+    force: [T; N],
+}
+
+impl<T: Float, const N: usize> Phase<T, N> {
+    /// Kinetic plus potential energy, which an exact simulation would keep constant.
+    #[inline(always)]
+    pub(super) fn energy(&self) -> T {
+        T::of(0.5) * dot(&self.momentum, &self.momentum) - self.site.log_density
+    }
+}
+
+/// What to report of a trajectory that broke down at a place with this log-density.
+#[cold]
+pub(super) fn breakdown<T: Float>(log_density: T) -> Events {
+    let mut events = Events::DIVERGENT;
+    events.set(Events::NAN, log_density.is_nan());
+    events.set(Events::INFINITE, log_density == T::INFINITY);
+    events
+}
+
+/// The leapfrog integrator, which is reversible and keeps volume whatever the gradient is.
+#[derive(Debug)]
+pub struct Leapfrog<'a, L, D> {
+    pub(super) metric: &'a L,
+    pub(super) target: &'a mut D,
+}
+
+impl<L, D> Leapfrog<'_, L, D> {
+    #[inline(always)]
+    pub(super) fn launch<T: Float, const N: usize>(
+        &self,
+        site: &Site<T, N>,
+        momentum: [T; N],
+    ) -> Phase<T, N>
+    where
+        L: Metric<T, N>,
+    {
+        Phase {
+            site: *site,
+            momentum,
+            force: self.metric.force(&site.gradient),
+        }
+    }
+
+    /// Moves on by `time`, with one evaluation.
+    #[inline(always)]
+    pub(super) fn step<T: Float, const N: usize>(&mut self, phase: &mut Phase<T, N>, time: T)
+    where
+        L: Metric<T, N>,
+        D: Gradient<[T; N], Float = T>,
+    {
+        let (site, half) = (&mut phase.site, T::of(0.5) * time);
+        let midway = shifted(&phase.momentum, half, &phase.force);
+        site.position = shifted(&site.position, time, &self.metric.colour(&midway));
+        self.target.wrap(&mut site.position);
+        (site.log_density, site.gradient) = self.target.log_density_and_gradient(&site.position);
+        phase.force = self.metric.force(&site.gradient);
+        phase.momentum = shifted(&midway, half, &phase.force);
+    }
+}
+
+/// Sums odd and even terms apart, which a processor with vectors does at once.
+#[inline(always)]
+pub(super) fn dot<T: Float, const N: usize>(a: &[T; N], b: &[T; N]) -> T {
+    // Adding to −0 changes nothing, so the optimiser drops the first additions.
+    let mut sums = [-T::ZERO; 2];
+    for i in 0..N / 2 {
+        sums[0] += a[2 * i] * b[2 * i];
+        sums[1] += a[2 * i + 1] * b[2 * i + 1];
+    }
+    if N % 2 == 1 {
+        sums[0] += a[N - 1] * b[N - 1];
+    }
+    sums[0] + sums[1]
+}

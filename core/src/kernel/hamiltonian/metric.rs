@@ -1,0 +1,69 @@
+//! The scales in which the motion is simulated, and how a move improves them.
+
+use super::leapfrog::dot;
+use crate::Float;
+use crate::kernel::adaptive::Shape;
+use crate::kernel::adaptive::shape::Factor;
+use crate::matrix::Cholesky;
+
+/// A [`Shape`] L whose L Lᵀ is the inverse mass: a dense [`Cholesky`], or an array of N scales.
+///
+/// A dense metric removes correlations, at about N² operations a leapfrog step.
+///
+/// ```
+/// use chainless::kernel::hamiltonian::Hmc;
+///
+/// let (dense, diagonal): (Hmc<f32, 64>, Hmc<f32, 64, 256, [f32; 64]>) = Default::default();
+/// assert!(size_of_val(&dense) > 10 * size_of_val(&diagonal));
+/// ```
+pub trait Metric<T, const N: usize>: Shape<T, N> + sealed::Mass<T, N> {}
+
+impl<T: Float, const N: usize> Metric<T, N> for Cholesky<T, N> {}
+impl<T: Float, const N: usize> Metric<T, N> for [T; N] {}
+
+mod sealed {
+    pub trait Mass<T, const N: usize> {
+        /// Lᵀ g: a gradient in whitened coordinates.
+        fn force(&self, gradient: &[T; N]) -> [T; N];
+
+        /// Widens along a whitened `jump`, and narrows along the `kick` by which it changed the force.
+        ///
+        /// The two balance, on average, at the metric that brings the posterior nearest to a unit
+        /// normal in Fisher divergence. For a Gaussian they then cancel at every move, so there is
+        /// no noise to average away; and as both are differences, no centre need be known.
+        fn balance(&mut self, jump: &[T; N], kick: &[T; N], gain: T);
+    }
+}
+
+/// The gain, lowered if need be so that no one move changes a variance by more than half.
+fn limited<T: Float>(gain: T, squares: T) -> T {
+    gain / (T::of(2.0) * gain * squares).at_least(T::ONE)
+}
+
+impl<T: Float, const N: usize> sealed::Mass<T, N> for Cholesky<T, N> {
+    #[inline(always)]
+    fn force(&self, gradient: &[T; N]) -> [T; N] {
+        self.transposed_times(gradient)
+    }
+
+    fn balance(&mut self, jump: &[T; N], kick: &[T; N], gain: T) {
+        let gain = limited(gain, dot(jump, jump).at_least(dot(kick, kick)));
+        for (direction, gain) in [(jump, gain), (kick, -gain)] {
+            self.pull(direction, gain, T::ZERO);
+        }
+    }
+}
+
+impl<T: Float, const N: usize> sealed::Mass<T, N> for [T; N] {
+    #[inline(always)]
+    fn force(&self, gradient: &[T; N]) -> [T; N] {
+        self.colour(gradient)
+    }
+
+    fn balance(&mut self, jump: &[T; N], kick: &[T; N], gain: T) {
+        for i in 0..N {
+            let (out, back) = (jump[i] * jump[i], kick[i] * kick[i]);
+            self[i] *= T::ONE + T::of(0.5) * limited(gain, out.at_least(back)) * (out - back);
+        }
+    }
+}

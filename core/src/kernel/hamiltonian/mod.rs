@@ -1,0 +1,219 @@
+//! Kernels that follow the gradient, for posteriors with many parameters.
+//!
+//! Each step gives the position a random momentum and simulates its frictionless slide over the
+//! log-density. [`Nuts`] finds how far to slide at every step, and [`Hmc`] learns one distance in
+//! warm-up. Both need a target with a [`Gradient`].
+
+mod hmc;
+mod leapfrog;
+mod metric;
+mod nuts;
+mod tuning;
+
+pub use hmc::Hmc;
+pub use metric::Metric;
+pub use nuts::Nuts;
+
+use super::{Kernel, Outcome, Point};
+use crate::target::Gradient;
+use crate::{Error, Float, Rng, variate};
+use leapfrog::{Leapfrog, Pace, Site, Trajectory, Trip};
+use tuning::Tuning;
+
+/// What [`Nuts`] and [`Hmc`] share: all but the rule `P` for how far to go.
+///
+/// ```
+/// use chainless::{Chain, kernel::hamiltonian::Nuts, target::WithGradient, variate::generator};
+///
+/// let target = WithGradient(|&[x]: &[f32; 1]| (-50.0 * x * x, [-100.0 * x]));
+/// let mut chain = Chain::with_kernel(target, [5.0], Nuts::diagonal(), generator(1))?;
+/// chain.warm_up(500);
+/// assert!((chain.kernel().metric()[0] - 0.1).abs() < 0.01);
+/// # Ok::<(), chainless::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Hamiltonian<P, T, const N: usize, L> {
+    tuning: Tuning<T, N, L>,
+    trajectory: P,
+    /// The gradient at the chain's point, for as long as that has this revision.
+    gradient: [T; N],
+    revision: u32,
+}
+
+impl<P: Trajectory<T, N>, T: Float, const N: usize, L: Metric<T, N>> Hamiltonian<P, T, N, L> {
+    /// An untuned kernel with whatever limit and metric its type names.
+    ///
+    /// ```
+    /// use chainless::kernel::hamiltonian::Nuts;
+    ///
+    /// // Ten parameters, at most 2⁸ evaluations a step, and a diagonal metric.
+    /// static KERNEL: Nuts<f32, 10, 8, [f32; 10]> = Nuts::untuned();
+    /// ```
+    pub const fn untuned() -> Self {
+        const { assert!(N >= 1, "a chain needs at least one parameter") };
+        Self {
+            tuning: Tuning::IDLE,
+            trajectory: P::IDLE,
+            gradient: [T::ZERO; N],
+            revision: 0,
+        }
+    }
+
+    /// Has warm-up aim for this mean acceptance probability, which is between 0 and 1. A higher one
+    /// gives shorter steps, which cost more and diverge less.
+    ///
+    /// ```
+    /// use chainless::kernel::hamiltonian::Nuts;
+    ///
+    /// let careful: Nuts<f32, 4> = Nuts::new().with_acceptance(0.97);
+    /// ```
+    #[must_use]
+    pub const fn with_acceptance(mut self, acceptance: T) -> Self {
+        self.tuning.acceptance = Some(acceptance);
+        self
+    }
+
+    /// Starts with this step size and a scale of 1 on every axis, and so needs no warm-up.
+    ///
+    /// ```
+    /// use chainless::kernel::hamiltonian::Nuts;
+    ///
+    /// let ready: Nuts<f32, 4> = Nuts::new().with_step_size(0.5);
+    /// ```
+    #[must_use]
+    pub const fn with_step_size(mut self, step_size: T) -> Self {
+        self.tuning.first_step_size = Some(step_size);
+        self
+    }
+
+    /// The length of a leapfrog step, in units of the [`metric`](Self::metric).
+    pub const fn step_size(&self) -> T {
+        self.tuning.step_size
+    }
+
+    /// The posterior's scales, as far as warm-up has learnt them.
+    pub const fn metric(&self) -> &L {
+        &self.tuning.explorer.frame.shape
+    }
+
+    /// Evaluates the density and the gradient at the point, and keeps both.
+    fn evaluate(
+        &mut self,
+        point: &mut Point<[T; N]>,
+        target: &mut impl Gradient<[T; N], Float = T>,
+    ) -> T {
+        let log_density;
+        (log_density, self.gradient) = target.log_density_and_gradient(point.position());
+        self.revision = point.revision();
+        point.remember(if log_density.is_finite() {
+            log_density
+        } else {
+            T::NEG_INFINITY
+        });
+        log_density
+    }
+
+    /// The point with its gradient, which is evaluated only if something else has moved it.
+    #[inline(always)]
+    fn site(
+        &mut self,
+        point: &mut Point<[T; N]>,
+        target: &mut impl Gradient<[T; N], Float = T>,
+    ) -> Site<T, N> {
+        if point.revision() != self.revision {
+            self.evaluate(point, target);
+        }
+        Site {
+            position: *point.position(),
+            log_density: point.known().unwrap_or(T::NEG_INFINITY),
+            gradient: self.gradient,
+        }
+    }
+
+    /// Follows one trajectory, and moves the point to the place that it picks.
+    #[inline(always)]
+    fn travel<const TUNE: bool>(
+        &mut self,
+        point: &mut Point<[T; N]>,
+        target: &mut impl Gradient<[T; N], Float = T>,
+        rng: &mut impl Rng,
+    ) -> Trip<T> {
+        let mut site = self.site(point, target);
+        let mut leapfrog = Leapfrog {
+            metric: &self.tuning.explorer.frame.shape,
+            target,
+        };
+        let launch = leapfrog.launch(&site, variate::standard_normals(rng));
+        let pace = Pace {
+            step_size: self.tuning.step_size,
+            learning_rate: TUNE.then(|| self.tuning.rate()),
+        };
+        let trip = self
+            .trajectory
+            .follow(&mut leapfrog, launch, pace, &mut site, rng);
+        if trip.outcome.accepted > 0 {
+            *point.edit() = site.position;
+            point.remember(site.log_density);
+            (self.gradient, self.revision) = (site.gradient, point.revision());
+        }
+        trip
+    }
+}
+
+impl<P: Trajectory<T, N>, T: Float, const N: usize, L: Metric<T, N>> Default
+    for Hamiltonian<P, T, N, L>
+{
+    fn default() -> Self {
+        Self::untuned()
+    }
+}
+
+impl<D, R, P, T, L, const N: usize> Kernel<[T; N], D, R> for Hamiltonian<P, T, N, L>
+where
+    D: Gradient<[T; N], Float = T>,
+    R: Rng,
+    P: Trajectory<T, N>,
+    T: Float,
+    L: Metric<T, N>,
+{
+    fn start(&mut self, point: &mut Point<[T; N]>, target: &mut D) -> Result<(), Error> {
+        point.check_finite()?;
+        self.tuning.start(point.position())?;
+        self.trajectory.forget();
+        let log_density = self.evaluate(point, target);
+        // `check` tells NaN from −∞, so it needs the value as the target gave it.
+        point.remember(log_density);
+        point.check(target)?;
+        if self.gradient.iter().all(|slope| slope.is_finite()) {
+            Ok(())
+        } else {
+            Err(Error::Argument("the gradient must be finite at the start"))
+        }
+    }
+
+    #[inline]
+    fn step(&mut self, point: &mut Point<[T; N]>, target: &mut D, rng: &mut R) -> Outcome {
+        let trip = self.travel::<false>(point, target, rng);
+        trip.outcome.with(self.tuning.warnings())
+    }
+
+    fn tune(&mut self, point: &mut Point<[T; N]>, target: &mut D, rng: &mut R) -> Outcome {
+        let outcome = if self.tuning.is_exploring() {
+            self.trajectory.forget();
+            self.tuning.explore(P::MOST_STEPS, point, target, rng)
+        } else {
+            let from = self.site(point, target);
+            let trip = self.travel::<true>(point, target, rng);
+            let to = self.site(point, target);
+            self.tuning
+                .learn(&from, &to, trip.acceptance, T::from_f32(P::ACCEPTANCE));
+            trip.outcome
+        };
+        outcome.with(self.tuning.warnings())
+    }
+
+    fn retarget(&mut self, point: &mut Point<[T; N]>, target: &mut D) {
+        self.evaluate(point, target);
+        self.tuning.loosen();
+    }
+}

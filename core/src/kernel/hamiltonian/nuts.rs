@@ -1,0 +1,195 @@
+//! The no-U-turn sampler, without recursion.
+
+use super::leapfrog::{DIVERGENCE, Leapfrog, Pace, Phase, Site, Trajectory, Trip, breakdown, dot};
+use super::{Hamiltonian, Metric};
+use crate::kernel::Outcome;
+use crate::matrix::Cholesky;
+use crate::target::Gradient;
+use crate::{Float, Rng, math, variate};
+use core::mem::swap;
+
+/// The no-U-turn sampler (Hoffman and Gelman, 2014) in its multinomial form (Betancourt, 2017), with
+/// its metric and step size learnt in warm-up.
+///
+/// It doubles each trajectory until the ends turn towards each other, at most `DEPTH` times, and so
+/// suits posteriors whose scale differs from place to place.
+///
+/// A step evaluates the gradient at most 2^`DEPTH` − 1 times, and once more if another kernel has
+/// moved the point. RAM: about N² + (3 `DEPTH` + 4) N + 20 floats, with N for N² in the
+/// [`diagonal`](Self::diagonal) form. For another depth, name the type and use
+/// [`untuned`](Hamiltonian::untuned).
+///
+/// ```
+/// use chainless::{Chain, Summary, kernel::hamiltonian::Nuts};
+/// use chainless::{target::WithGradient, variate::generator};
+///
+/// let target = WithGradient(|&[x, y]: &[f32; 2]| (-0.5 * (x * x + y * y), [-x, -y]));
+/// let mut chain = Chain::with_kernel(target, [5.0, 5.0], Nuts::new(), generator(1))?;
+/// chain.warm_up(1_000);
+/// let mut summary = Summary::new();
+/// chain.sample(4_000, &mut summary);
+/// assert!((summary.estimate(0)?.sd - 1.0).abs() < 0.1);
+/// # Ok::<(), chainless::Error>(())
+/// ```
+pub type Nuts<T, const N: usize, const DEPTH: usize = 10, L = Cholesky<T, N>> =
+    Hamiltonian<Tree<T, N, DEPTH>, T, N, L>;
+
+impl<T: Float, const N: usize> Nuts<T, N> {
+    /// An untuned kernel that will learn a dense metric.
+    pub const fn new() -> Self {
+        Self::untuned()
+    }
+}
+
+impl<T: Float, const N: usize> Nuts<T, N, 10, [T; N]> {
+    /// An untuned kernel that will learn a scale for each axis, in memory proportional to N.
+    pub const fn diagonal() -> Self {
+        Self::untuned()
+    }
+}
+
+/// Scratch space, of which nothing lasts from one step to the next.
+///
+/// A trajectory is a binary tree of leapfrog steps. Like the digits of a binary counter, each level
+/// holds the subtree of that height that waits for its sibling.
+#[derive(Clone, Debug)]
+pub struct Tree<T, const N: usize, const DEPTH: usize> {
+    waiting: [Span<T, N>; DEPTH],
+}
+
+/// The momenta along a stretch of trajectory.
+#[derive(Clone, Copy, Debug)]
+struct Span<T, const N: usize> {
+    first: [T; N],
+    last: [T; N],
+    sum: [T; N],
+}
+
+impl<T: Float, const N: usize> Span<T, N> {
+    #[inline(always)]
+    const fn of(momentum: [T; N]) -> Self {
+        Self {
+            first: momentum,
+            last: momentum,
+            sum: momentum,
+        }
+    }
+
+    /// Puts an `earlier` span of the same `height` in front, and says whether the whole has turned.
+    #[inline(always)]
+    fn join(&mut self, earlier: &Self, height: usize) -> bool {
+        let sum = added(&earlier.sum, &self.sum);
+        let mut turned = has_turned(&earlier.first, &sum, &self.last);
+        if height > 0 {
+            // A whole orbit looks straight from its ends. Each half with one step of the other does not.
+            turned |= has_turned(
+                &earlier.first,
+                &added(&earlier.sum, &self.first),
+                &self.first,
+            ) | has_turned(&earlier.last, &added(&earlier.last, &self.sum), &self.last);
+        }
+        (self.first, self.sum) = (earlier.first, sum);
+        turned
+    }
+}
+
+#[inline(always)]
+fn added<T: Float, const N: usize>(a: &[T; N], b: &[T; N]) -> [T; N] {
+    core::array::from_fn(|i| a[i] + b[i])
+}
+
+#[inline(always)]
+fn has_turned<T: Float, const N: usize>(first: &[T; N], sum: &[T; N], last: &[T; N]) -> bool {
+    (dot(first, sum) <= T::ZERO) | (dot(last, sum) <= T::ZERO)
+}
+
+impl<T: Float, const N: usize, const DEPTH: usize> Tree<T, N, DEPTH> {
+    /// Adds the step with this `index` to a subtree of this `height`, joining all that it completes.
+    /// Gives the height at which a span turned, if one did.
+    #[inline(always)]
+    fn add(&mut self, momentum: &[T; N], index: u32, height: usize) -> Option<usize> {
+        let mut span = Span::of(*momentum);
+        // The trajectory so far waits at the subtree's own height, as its sibling.
+        let place = index | 1 << height;
+        for (level, waiting) in self.waiting.iter_mut().enumerate() {
+            if place >> level & 1 == 0 {
+                *waiting = span;
+                break;
+            } else if span.join(waiting, level) {
+                return Some(level);
+            }
+        }
+        None
+    }
+}
+
+impl<T: Float, const N: usize, const DEPTH: usize> Trajectory<T, N> for Tree<T, N, DEPTH> {
+    const IDLE: Self = {
+        assert!(DEPTH >= 1 && DEPTH <= 20, "the depth must be from 1 to 20");
+        Self {
+            waiting: [Span::of([T::ZERO; N]); DEPTH],
+        }
+    };
+    const MOST_STEPS: u32 = (1 << DEPTH) - 1;
+    const ACCEPTANCE: f32 = 0.8;
+
+    #[inline(always)]
+    fn follow(
+        &mut self,
+        leapfrog: &mut Leapfrog<'_, impl Metric<T, N>, impl Gradient<[T; N], Float = T>>,
+        launch: Phase<T, N>,
+        pace: Pace<T>,
+        stop: &mut Site<T, N>,
+        rng: &mut impl Rng,
+    ) -> Trip<T> {
+        let start = launch.energy();
+        let (mut head, mut tail, mut pick) = (launch, launch, launch.site);
+        self.waiting[0] = Span::of(launch.momentum);
+        let (turns, mut time) = (rng.next_u32(), pace.step_size);
+        let (mut outcome, mut old_weight) = (Outcome::REJECTED, T::ONE);
+        let (mut steps, mut acceptance) = (0, T::ZERO);
+
+        'doubling: for height in 0..DEPTH {
+            // Either way is as good at first, since the momentum is as likely as its opposite.
+            if height > 0 && turns >> (31 - height) & 1 == 1 {
+                let so_far = &mut self.waiting[height];
+                swap(&mut so_far.first, &mut so_far.last);
+                swap(&mut head, &mut tail);
+                time = -time;
+            }
+            let (mut new_weight, mut turned) = (T::ZERO, None);
+            for index in 0..1 << height {
+                leapfrog.step(&mut head, time);
+                steps += 1;
+                let error = head.energy() - start;
+                if !(error.is_finite() && error < T::of(DIVERGENCE)) {
+                    outcome.events = breakdown(head.site.log_density);
+                    break 'doubling;
+                }
+                // The limit keeps sums finite. At equilibrium it is met once in 10²⁶ steps.
+                let weight = math::exp((-error).at_most(T::of(60.0)));
+                acceptance += weight.at_most(T::ONE);
+                new_weight += weight;
+                if index == 0 || variate::unit::<T>(rng) * new_weight < weight {
+                    pick = head.site;
+                }
+                turned = self.add(&head.momentum, index, height);
+                if turned.is_some_and(|level| level < height) {
+                    break 'doubling;
+                }
+            }
+            // Favouring the new half carries the chain further than picking evenly would.
+            if variate::unit::<T>(rng) * old_weight < new_weight {
+                (*stop, outcome) = (pick, Outcome::ACCEPTED);
+            }
+            old_weight += new_weight;
+            if turned.is_some() {
+                break;
+            }
+        }
+        Trip {
+            outcome,
+            acceptance: acceptance / T::from_u32(steps),
+        }
+    }
+}

@@ -1,0 +1,163 @@
+//! Warm-up: finding the posterior, then learning a metric and a step size from every move.
+
+use super::Metric;
+use super::leapfrog::{Site, dot};
+use crate::kernel::adaptive::explorer::Explorer;
+use crate::kernel::adaptive::frame::shifted;
+use crate::kernel::{Events, Outcome, Point};
+use crate::{Error, Float, Rng, Target, math};
+
+/// The age by which the step size is roughly right.
+const ROUGH: u32 = 20;
+/// The age to which new data sets learning back.
+const SUPPLE: u32 = 100;
+/// After new data, this many misfits in a row show that the tuning is no longer of use.
+const PATIENCE: u8 = 5;
+
+/// All that warm-up learns. The metric is the explorer's shape.
+#[derive(Clone, Debug)]
+pub(super) struct Tuning<T, const N: usize, L> {
+    pub(super) explorer: Explorer<T, N, L>,
+    pub(super) step_size: T,
+    /// Warm-up steps since the explorer arrived, or 0 before that.
+    age: u32,
+    /// How many more misfits in a row will restart the explorer, or 0 if the data has not changed.
+    patience: u8,
+    /// The user's settings.
+    pub(super) acceptance: Option<T>,
+    pub(super) first_step_size: Option<T>,
+}
+
+impl<T: Float, const N: usize, L: Metric<T, N>> Tuning<T, N, L> {
+    pub(super) const IDLE: Self = Self {
+        explorer: Explorer::IDLE,
+        step_size: T::ZERO,
+        age: 0,
+        patience: 0,
+        acceptance: None,
+        first_step_size: None,
+    };
+
+    /// The age after which more warm-up gains little.
+    const SETTLED: u32 = 400
+        + if L::HOLDS_CORRELATION {
+            20 * N as u32
+        } else {
+            0
+        };
+
+    pub(super) fn start(&mut self, x: &[T; N]) -> Result<(), Error> {
+        if self
+            .acceptance
+            .is_some_and(|a| !(a > T::ZERO && a < T::ONE))
+        {
+            return Err(Error::Argument("the acceptance must be between 0 and 1"));
+        }
+        self.explorer.start_cold(x);
+        self.forget();
+        if let Some(step_size) = self.first_step_size {
+            if !(step_size > T::ZERO && step_size.is_finite()) {
+                return Err(Error::Argument("the step size must be positive and finite"));
+            }
+            self.explorer.frame.shape.reset(&[T::ONE; N]);
+            (self.step_size, self.age) = (step_size, ROUGH);
+        }
+        Ok(())
+    }
+
+    fn forget(&mut self) {
+        (self.step_size, self.age, self.patience) = (T::of(0.4), 0, 0);
+    }
+
+    pub(super) fn is_exploring(&self) -> bool {
+        self.age == 0
+    }
+
+    #[inline(always)]
+    pub(super) fn warnings(&self) -> Events {
+        match self.age {
+            age if age >= Self::SETTLED => Events::empty(),
+            ROUGH.. => Events::UNSETTLED,
+            0 => self.explorer.warnings(),
+            _ => Events::NOT_WARMED_UP | Events::UNSETTLED,
+        }
+    }
+
+    /// The weight of one more step in what is learnt. It forgets the early steps, but ever more slowly.
+    pub(super) fn rate(&self) -> T {
+        T::ONE / (T::from_u32(self.age) + T::of(8.0))
+    }
+
+    /// Explores with about as many evaluations as a trajectory would take, and at most `most`.
+    ///
+    /// Gradients are of little use until the scales are roughly known: one step size cannot serve
+    /// axes that differ by many orders of magnitude.
+    pub(super) fn explore(
+        &mut self,
+        most: u32,
+        point: &mut Point<[T; N]>,
+        target: &mut impl Target<[T; N], Float = T>,
+        rng: &mut impl Rng,
+    ) -> Outcome {
+        let mut outcome = Outcome::NONE;
+        for _ in 0..most.min(4 * N as u32) {
+            outcome = outcome.and(self.explorer.step(point, target, rng));
+        }
+        self.age = self.explorer.has_arrived().into();
+        outcome
+    }
+
+    /// Learns from a step, whose trajectory had this mean `acceptance` probability.
+    pub(super) fn learn(&mut self, from: &Site<T, N>, to: &Site<T, N>, acceptance: T, usual: T) {
+        let rate = self.rate();
+        let miss = acceptance - self.acceptance.unwrap_or(usual);
+        // Beyond 2 the simulation of a unit normal is unstable.
+        self.step_size = (self.step_size * (T::ONE + T::of(4.0) * rate * miss))
+            .at_least(T::of(1e-6))
+            .at_most(T::of(2.0));
+
+        let metric = &mut self.explorer.frame.shape;
+        let jump = metric.whiten(&shifted(&to.position, -T::ONE, &from.position));
+        let kick = metric.force(&shifted(&to.gradient, -T::ONE, &from.gradient));
+        let (out, back) = (dot(&jump, &jump), dot(&kick, &kick));
+        if (out + back).is_finite() {
+            metric.balance(&jump, &kick, T::of(0.6) * rate);
+        }
+        let in_range = |width: &T| *width > T::of(1e-32) && *width < T::of(1e16);
+        let mut is_lost = !(to.log_density.is_finite() && metric.widths().iter().all(in_range));
+
+        // At equilibrium a step changes the log-density by about √N.
+        let rise = to.log_density - from.log_density;
+        let is_climbing = rise > T::of(15.0) + T::of(5.0) * math::sqrt(T::from_u32(N as u32));
+        self.age = self.age.saturating_add(1);
+        if is_climbing {
+            self.age = self.age.min(ROUGH);
+        }
+
+        if self.patience > 0 {
+            let is_misfit = is_climbing || acceptance < T::of(0.01) || out > T::of(1e3) * back;
+            self.patience = if is_misfit {
+                self.patience - 1
+            } else {
+                PATIENCE
+            };
+            is_lost |= self.patience == 0;
+            if self.age >= Self::SETTLED {
+                self.patience = 0;
+            }
+        }
+        if is_lost {
+            self.explorer.start(&to.position);
+            self.forget();
+        }
+    }
+
+    /// Gets ready to learn quickly again, after new data.
+    pub(super) fn loosen(&mut self) {
+        self.explorer.rebase();
+        self.age = self.age.min(SUPPLE);
+        if self.patience == 0 {
+            self.patience = PATIENCE;
+        }
+    }
+}
