@@ -52,7 +52,6 @@ impl<T: Float, const N: usize> Cholesky<T, N> {
     }
 
     /// L z.
-    #[inline]
     pub fn times(&self, z: &[T; N]) -> [T; N] {
         let mut x = [T::ZERO; N];
         for i in 0..N {
@@ -64,7 +63,6 @@ impl<T: Float, const N: usize> Cholesky<T, N> {
     }
 
     /// The z for which L z = x.
-    #[inline]
     pub fn solve(&self, x: &[T; N]) -> [T; N] {
         let mut z = [T::ZERO; N];
         for i in 0..N {

@@ -1,11 +1,12 @@
 //! The first stage of warm-up: finding the posterior and its rough shape from a poor start.
 
 use super::Shape;
+use super::compact;
 use super::frame::{Frame, shifted};
 use super::survey::Survey;
 use crate::kernel::{Candidate, Events, Outcome, Point};
 use crate::matrix::Cholesky;
-use crate::{Float, Rng, Target, math, variate};
+use crate::{Float, Rng, Target, math};
 
 /// No posterior within the supported scales is this wide, and its square still fits an `f32`.
 const WIDEST: f64 = 1e17;
@@ -64,6 +65,7 @@ impl<T: Float, const N: usize, L: Shape<T, N>> Explorer<T, N, L> {
     }
 
     /// Starts at `x` with the shape that the frame has.
+    #[inline(never)]
     pub(crate) fn start(&mut self, x: &[T; N]) {
         self.frame.centre = *x;
         self.axes = Self::IDLE.axes;
@@ -80,13 +82,12 @@ impl<T: Float, const N: usize, L: Shape<T, N>> Explorer<T, N, L> {
     /// Whether the density has stopped rising and the widths have stopped changing.
     pub(crate) fn has_arrived(&self) -> bool {
         // Long enough for a survey of every axis.
-        self.calm_sweeps
-            >= 16
-                + if L::HOLDS_CORRELATION {
-                    2 * N as u32
-                } else {
-                    8
-                }
+        let surveys = if L::HOLDS_CORRELATION {
+            2 * N as u32
+        } else {
+            8
+        };
+        self.calm_sweeps >= 16 + surveys
     }
 
     /// What a chain that relies on this explorer must report.
@@ -112,7 +113,7 @@ impl<T: Float, const N: usize, L: Shape<T, N>> Explorer<T, N, L> {
         target: &mut D,
         rng: &mut impl Rng,
     ) -> Outcome {
-        let before = point.log_density(target);
+        let before = compact::height(point, target);
         if !before.is_finite() {
             return self.seek_support(point, target, rng);
         }
@@ -123,7 +124,7 @@ impl<T: Float, const N: usize, L: Shape<T, N>> Explorer<T, N, L> {
         let Some(axis) = self.axes.get_mut(column) else {
             return Outcome::NONE;
         };
-        let length = T::of(1.7) * (T::of(0.5) + variate::unit(rng));
+        let length = T::of(1.7) * (T::of(0.5) + compact::unit(rng));
         let mut position = *point.position();
         self.frame.shape.advance(
             &mut position,
@@ -132,7 +133,7 @@ impl<T: Float, const N: usize, L: Shape<T, N>> Explorer<T, N, L> {
         );
         let candidate = Candidate::new(position, target);
         let change = (candidate.log_density() - before).abs();
-        let outcome = candidate.offer(point, target, T::ZERO, rng);
+        let outcome = compact::offer(candidate, T::ZERO, point, target, rng);
 
         let factor = axis.react(outcome.accepted > 0, change);
         self.frame.shape.stretch(column, |width| {
@@ -143,7 +144,7 @@ impl<T: Float, const N: usize, L: Shape<T, N>> Explorer<T, N, L> {
         self.next_axis = column + 1;
         if self.next_axis == N {
             self.next_axis = 0;
-            let height = point.log_density(target);
+            let height = compact::height(point, target);
             if L::HOLDS_CORRELATION && self.sweeps.is_multiple_of(2) {
                 self.survey.begin(point);
             }
@@ -163,15 +164,20 @@ impl<T: Float, const N: usize, L: Shape<T, N>> Explorer<T, N, L> {
         target: &mut D,
         rng: &mut impl Rng,
     ) -> Outcome {
-        // The range of distances widens with each failure, up to 1e13 widths.
-        self.sweeps = (self.sweeps + 1).min(250);
-        let range = T::of(5.0) + T::of(0.1) * T::from_u32(self.sweeps);
-        let reach = math::exp(range * variate::unit(rng));
+        // Three tries in four stay within 1,000 widths, and the rest go up to 1e13.
+        let share = compact::unit::<T>(rng);
+        let reach = math::exp((T::of(9.2) * share).at_least(T::of(92.0) * share - T::of(62.0)));
         let mut position = self.frame.leap(point.position(), reach, rng);
-        if variate::below(rng, 2) == 0 {
+        if compact::below(rng, 2) == 0 {
             target.scatter(&mut position, rng);
         }
-        let outcome = Candidate::new(position, target).offer(point, target, T::ZERO, rng);
+        let outcome = compact::offer(
+            Candidate::new(position, target),
+            T::ZERO,
+            point,
+            target,
+            rng,
+        );
         if outcome.accepted > 0 {
             self.start(point.position());
         }
@@ -188,7 +194,7 @@ impl<T: Float, const N: usize, L: Shape<T, N>> Explorer<T, N, L> {
         let limit = T::of(4.0) + T::of(0.01) * T::from_u32(self.sweeps);
         let steady = |(&now, &then): (&T, &T)| now < limit * then && then < limit * now;
         // At equilibrium the log-density has a standard deviation of about √(N/2).
-        let rise = T::of(2.0) + T::of(1.5) * math::sqrt(T::from_u32(N as u32));
+        let rise = T::of(2.0) + T::of(1.5) * T::from_u32(const { (N as u32).isqrt() });
         if height < self.calm_height + rise
             && widths.iter().zip(&self.calm_widths).all(steady)
             && !self.is_unbounded()
@@ -215,7 +221,7 @@ impl Axis {
         let run = T::from_u32(self.streak.unsigned_abs().into());
         let gain = T::of(0.015) * run * run
             + if far_from_equilibrium {
-                T::of(1.0)
+                T::ONE
             } else {
                 T::of(0.1)
             };

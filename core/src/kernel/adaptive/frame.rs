@@ -1,10 +1,11 @@
 //! A centre and a shape: the coordinates in which a posterior looks like a unit ball.
 
 use super::Shape;
+use super::compact;
 use super::shape::Factor;
 use crate::kernel::{Candidate, Outcome, Point};
 use crate::matrix::Cholesky;
-use crate::{Float, Rng, Target, math, variate};
+use crate::{Float, Rng, Target, math};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Frame<T, const N: usize, L = Cholesky<T, N>> {
@@ -19,36 +20,27 @@ impl<T: Float, const N: usize, L: Shape<T, N>> Frame<T, N, L> {
     };
 
     /// Where `x` lies in this frame.
-    #[inline]
     pub(crate) fn whiten(&self, x: &[T; N]) -> [T; N] {
         self.shape
             .whiten(&core::array::from_fn(|i| x[i] - self.centre[i]))
     }
 
     /// The squared distance of `x` from the centre, in widths. It is always finite.
-    #[inline]
     pub(crate) fn squared_distance(&self, x: &[T; N]) -> T {
         squared_length(&self.whiten(x)).at_most(T::of(1e36))
     }
 
     /// The place that lies at `z` in this frame.
-    #[inline]
     pub(crate) fn place(&self, z: &[T; N]) -> [T; N] {
         shifted(&self.centre, T::ONE, &self.shape.colour(z))
     }
 
     /// A random place about `reach` widths from `x` along each axis.
-    #[inline]
     pub(crate) fn leap(&self, x: &[T; N], reach: T, rng: &mut impl Rng) -> [T; N] {
-        shifted(
-            x,
-            reach,
-            &self.shape.colour(&variate::standard_normals(rng)),
-        )
+        shifted(x, reach, &self.shape.colour(&compact::normals(rng)))
     }
 
     /// A random-walk step, `scale` times as long as is best for a Gaussian of this shape.
-    #[inline]
     pub(crate) fn walk(
         &self,
         point: &mut Point<[T; N]>,
@@ -58,7 +50,13 @@ impl<T: Float, const N: usize, L: Shape<T, N>> Frame<T, N, L> {
     ) -> Outcome {
         let reach = scale * (T::of(2.38) / math::sqrt(T::from_u32(N as u32)));
         let position = self.leap(point.position(), reach, rng);
-        Candidate::new(position, target).offer(point, target, T::ZERO, rng)
+        compact::offer(
+            Candidate::new(position, target),
+            T::ZERO,
+            point,
+            target,
+            rng,
+        )
     }
 
     pub(crate) fn enlarge(&mut self, factor: T) {
@@ -67,7 +65,6 @@ impl<T: Float, const N: usize, L: Shape<T, N>> Frame<T, N, L> {
 
     /// Takes a natural-gradient step on the likelihood of `x`, or away from it if `rate` is negative,
     /// for a Student-t distribution that is `margin` times narrower than this frame.
-    #[inline]
     pub(crate) fn learn(&mut self, x: &[T; N], rate: T, dof: T, margin: T) {
         let z = self.whiten(x);
         let distance = margin * margin * squared_length(&z);
@@ -83,18 +80,26 @@ impl<T: Float, const N: usize, L: Shape<T, N>> Frame<T, N, L> {
 }
 
 impl<T: Float, const N: usize> Frame<T, N> {
+    /// Becomes `other`, enlarged by `factor`. A plain copy would link 2 KiB of `memcpy` and `memmove`.
+    #[inline(never)]
+    pub(crate) fn copy(&mut self, other: &Self, factor: T) {
+        self.centre = other.centre;
+        let entries = self.shape.rows.as_flattened_mut().iter_mut();
+        entries
+            .zip(other.shape.rows.as_flattened())
+            .for_each(|(to, &from)| *to = factor * from);
+    }
+
     pub(crate) fn ln_volume(&self) -> T {
         self.shape.widths().into_iter().map(math::ln).sum()
     }
 }
 
-#[inline]
 pub(crate) fn squared_length<T: Float, const N: usize>(z: &[T; N]) -> T {
     z.iter().map(|&z| z * z).sum()
 }
 
 /// `x` + `amount` · `direction`.
-#[inline]
 pub(crate) fn shifted<T: Float, const N: usize>(
     x: &[T; N],
     amount: T,

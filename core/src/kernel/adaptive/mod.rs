@@ -4,6 +4,7 @@
 //! poor start. [`Auto`] goes on to fit a mixture to it, and [`AdaptiveWalk`] one covariance.
 
 mod auto;
+mod compact;
 pub(super) mod explorer;
 pub(super) mod frame;
 pub(super) mod shape;

@@ -65,12 +65,10 @@ impl<T: Float, const N: usize> sealed::Factor<T, N> for Cholesky<T, N> {
         core::array::from_fn(|i| self.rows[i][i])
     }
 
-    #[inline]
     fn colour(&self, z: &[T; N]) -> [T; N] {
         self.times(z)
     }
 
-    #[inline]
     fn whiten(&self, x: &[T; N]) -> [T; N] {
         self.solve(x)
     }
@@ -88,7 +86,6 @@ impl<T: Float, const N: usize> sealed::Factor<T, N> for Cholesky<T, N> {
         }
     }
 
-    #[inline]
     fn pull(&mut self, z: &[T; N], gain: T, decay: T) -> [T; N] {
         let mut coloured = [T::ZERO; N];
         for j in (0..N).rev() {
@@ -117,12 +114,10 @@ impl<T: Float, const N: usize> sealed::Factor<T, N> for [T; N] {
         *self
     }
 
-    #[inline]
     fn colour(&self, z: &[T; N]) -> [T; N] {
         core::array::from_fn(|i| self[i] * z[i])
     }
 
-    #[inline]
     fn whiten(&self, x: &[T; N]) -> [T; N] {
         core::array::from_fn(|i| x[i] / self[i])
     }
@@ -139,7 +134,6 @@ impl<T: Float, const N: usize> sealed::Factor<T, N> for [T; N] {
         }
     }
 
-    #[inline]
     fn pull(&mut self, z: &[T; N], gain: T, decay: T) -> [T; N] {
         let coloured = self.colour(z);
         self.iter_mut()
@@ -149,7 +143,6 @@ impl<T: Float, const N: usize> sealed::Factor<T, N> for [T; N] {
     }
 }
 
-#[inline]
 fn stretch<T: Float>(z: T, gain: T, decay: T) -> T {
     T::ONE + T::of(0.5) * (gain * z * z - decay)
 }

@@ -1,6 +1,7 @@
 //! Lining a frame's axes up with the posterior's ridges, from second differences of the density.
 
 use super::Shape;
+use super::compact;
 use crate::kernel::Point;
 use crate::{Float, Target};
 
@@ -76,7 +77,7 @@ impl<T: Float> Survey<T> {
         if let Some(axis) = axis {
             shape.advance(&mut place, axis, T::ONE);
         }
-        let height = point.log_density(target);
+        let height = compact::height(point, target);
         let change = target.log_density(&place) - height;
         // Smaller differences may be rounding, or too flat a stretch to say anything.
         let noise = T::of(16.0) * T::EPSILON * height.abs() + T::of(0.01);

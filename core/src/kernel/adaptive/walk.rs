@@ -1,6 +1,7 @@
 //! The lean self-tuning kernel.
 
 use super::Shape;
+use super::compact;
 use super::explorer::Explorer;
 use crate::kernel::{Events, Kernel, Outcome, Point};
 use crate::matrix::Cholesky;
@@ -109,7 +110,6 @@ where
         Ok(())
     }
 
-    #[inline]
     fn step(&mut self, point: &mut Point<[T; N]>, target: &mut D, rng: &mut R) -> Outcome {
         self.explorer
             .frame
@@ -127,7 +127,7 @@ where
         // Far outside the frame, or with steps that have had to shrink, the fit is no longer of use.
         let distance = self.explorer.frame.squared_distance(point.position());
         let strayed = distance > T::from_u32(30 + 4 * N as u32) || self.scale < T::of(0.1);
-        if self.retargeted && strayed || !point.log_density(target).is_finite() {
+        if self.retargeted && strayed || !compact::height(point, target).is_finite() {
             self.explorer.start(point.position());
             (self.scale, self.age, self.retargeted) = (T::ONE, 0, false);
         } else {
@@ -137,7 +137,7 @@ where
     }
 
     fn retarget(&mut self, point: &mut Point<[T; N]>, target: &mut D) {
-        point.log_density(target);
+        compact::height(point, target);
         self.explorer.rebase();
         self.retargeted = self.age > 0;
         self.age = self.age.min(900 * N as u32);

@@ -1,7 +1,8 @@
 //! Where a scout is thrown.
 
+use crate::kernel::adaptive::compact;
 use crate::kernel::adaptive::frame::Frame;
-use crate::{Float, Rng, Target, math, variate};
+use crate::{Float, Rng, Target, math};
 
 /// A way to guess where another mode might be, from the frame of a known one.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -30,7 +31,7 @@ impl Aim {
     pub(super) fn throws<const N: usize>(self, rng: &mut impl Rng) -> u32 {
         match self {
             Self::Mirror => 4 * (N * N).min(50 * N) as u32,
-            _ => variate::below(rng, 9).pow(2),
+            _ => compact::below(rng, 9).pow(2),
         }
     }
 
@@ -48,7 +49,7 @@ impl Aim {
             Self::Scatter | Self::Leap => x = home.leap(&x, reach, rng),
             Self::Rescale => {
                 x.iter_mut()
-                    .for_each(|x| *x *= math::exp(variate::standard_normal(rng)));
+                    .for_each(|x| *x *= math::exp(compact::normal(rng)));
             }
             Self::Mirror => mirror(&mut x, rng),
         }
@@ -58,10 +59,10 @@ impl Aim {
 
 /// Swaps some coordinates with those a fixed distance on, or negates some.
 fn mirror<T: Float, const N: usize>(x: &mut [T; N], rng: &mut impl Rng) {
-    let distance = variate::below(rng, N as u32 / 2 + 1) as usize;
+    let distance = compact::below(rng, N as u32 / 2 + 1) as usize;
     for i in 0..N {
         let other = i.wrapping_add(distance);
-        if other < N && variate::below(rng, 2) == 0 {
+        if other < N && compact::below(rng, 2) == 0 {
             (x[i], x[other]) = if distance == 0 {
                 (-x[i], -x[i])
             } else {

@@ -61,7 +61,7 @@ impl<T: Float, const N: usize> Fit<T, N> {
 
     /// Starts with an envelope and one component, both shaped like `frame`.
     pub(super) fn start(&mut self, sampler: &mut Sampler<T, N>, frame: &Frame<T, N>) {
-        *self = Self::EMPTY;
+        (self.moves, self.next_review, self.worst_surprise) = (0, 0, T::ZERO);
         sampler.mixture.len = 0;
         self.add(&mut sampler.mixture, frame, T::ONE).anchor = true;
         self.add(&mut sampler.mixture, frame, T::of(0.9)).anchor = true;
@@ -69,7 +69,7 @@ impl<T: Float, const N: usize> Fit<T, N> {
             .mixture
             .at_mut(ENVELOPE)
             .frame
-            .enlarge(Self::envelope_width());
+            .copy(frame, Self::envelope_width());
         sampler.acceptance = T::of(0.15);
         sampler.refresh();
     }
@@ -87,7 +87,7 @@ impl<T: Float, const N: usize> Fit<T, N> {
         let index = mixture.len % CAPACITY;
         mixture.len = index + 1;
         let component = mixture.at_mut(index);
-        component.frame.clone_from(frame);
+        component.frame.copy(frame, T::ONE);
         (component.weight, component.stride) = (weight, T::of(0.5));
         self.records[index] = Record {
             experience: T::from_u32(Self::NOVICE),

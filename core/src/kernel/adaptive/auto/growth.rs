@@ -1,10 +1,10 @@
 //! Adding components where the mixture fits badly, and dropping those that do not pay.
 
-use super::fit::Fit;
+use super::fit::{Fit, Record};
 use super::mixture::{BODY, CAPACITY, ENVELOPE, Mixture};
 use super::sampler::Sampler;
+use crate::Float;
 use crate::kernel::adaptive::frame::Frame;
-use crate::{Float, math};
 
 impl<T: Float, const N: usize> Fit<T, N> {
     /// Drops a useless component, and adds one at the worst place since the last review.
@@ -19,7 +19,8 @@ impl<T: Float, const N: usize> Fit<T, N> {
         }
         let gap = surprise > T::of(1.5);
         let wanted = gap || surprise > T::ZERO && sampler.acceptance < T::of(0.7);
-        let seedling = self.seedling(&sampler.mixture);
+        let mut seedling = Frame::ZERO;
+        self.sow(&sampler.mixture, &mut seedling);
         let mixture = &mut sampler.mixture;
         if let Some(index) = self.least_worthy(mixture) {
             let crowded = mixture.len == CAPACITY && gap;
@@ -41,8 +42,8 @@ impl<T: Float, const N: usize> Fit<T, N> {
         mixture.len < CAPACITY
     }
 
-    /// A frame for a new component: the nearest one's, moved towards the worst place.
-    fn seedling(&self, mixture: &Mixture<T, N>) -> Frame<T, N> {
+    /// Sets the frame for a new component: the nearest one's, moved towards the worst place.
+    fn sow(&self, mixture: &Mixture<T, N>, frame: &mut Frame<T, N>) {
         let shares = mixture.read(&self.worst_place).shares;
         let heavier = |a: usize, b: usize| {
             if shares[b % CAPACITY] > shares[a % CAPACITY] {
@@ -58,29 +59,38 @@ impl<T: Float, const N: usize> Fit<T, N> {
         } else {
             (BODY..mixture.len).fold(BODY, heavier)
         };
-        let mut frame = mixture.at(parent).frame.clone();
-        let pull = if lost { T::ONE } else { T::of(0.6) };
+        let small = T::of(N as f64 / (N as f64 + 2.0)) / Self::envelope_width();
+        let (size, pull) = if lost {
+            (small, T::ONE)
+        } else {
+            (T::ONE, T::of(0.6))
+        };
+        frame.copy(&mixture.at(parent).frame, size);
         for (centre, &worst) in frame.centre.iter_mut().zip(&self.worst_place) {
             *centre += pull * (worst - *centre);
         }
-        if lost {
-            frame.enlarge(math::exp(-T::of(1.5) / T::from_u32(N as u32)) / Self::envelope_width());
-        }
-        frame
     }
 
     fn least_worthy(&self, mixture: &Mixture<T, N>) -> Option<usize> {
-        let records = self.records.iter().enumerate().take(mixture.len);
-        let spare = records.filter(|(_, record)| !record.anchor);
-        spare
-            .reduce(|a, b| if b.1.worth < a.1.worth { b } else { a })
-            .map(|(index, _)| index)
+        let (mut least, mut found) = (T::INFINITY, None);
+        for (index, record) in self.records.iter().enumerate() {
+            if index < mixture.len && !record.anchor && record.worth < least {
+                (least, found) = (record.worth, Some(index));
+            }
+        }
+        found
     }
 
     fn remove(&mut self, mixture: &mut Mixture<T, N>, index: usize) {
         mixture.len = mixture.len.saturating_sub(1);
         let (index, last) = (index % CAPACITY, mixture.len % CAPACITY);
-        mixture.components.swap(index, last);
-        self.records.swap(index, last);
+        // Field by field, since copies of whole structs would link `memmove`.
+        self.records[index] = Record {
+            ..self.records[last]
+        };
+        if let Ok([gap, moved]) = mixture.components.get_disjoint_mut([index, last]) {
+            gap.frame.copy(&moved.frame, T::ONE);
+            (gap.weight, gap.stride) = (moved.weight, moved.stride);
+        }
     }
 }

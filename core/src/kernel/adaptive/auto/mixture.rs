@@ -1,7 +1,8 @@
 //! A mixture of Student-t distributions: its density, and the two kinds of move that preserve it.
 
+use crate::kernel::adaptive::compact;
 use crate::kernel::adaptive::frame::{Frame, shifted, squared_length};
-use crate::{Float, Rng, math, variate};
+use crate::{Float, Rng, math};
 
 /// The most components in a mixture, the envelope included.
 pub(super) const CAPACITY: usize = 8;
@@ -65,12 +66,16 @@ impl<T: Float, const N: usize> Mixture<T, N> {
     const ENVELOPE_DOF: u32 = 2 + N as u32 % 2;
     const BODY_DOF: u32 = Self::ENVELOPE_DOF + 8;
 
-    pub(super) fn dof(index: usize) -> T {
-        T::from_u32(if index == ENVELOPE {
+    fn whole_dof(index: usize) -> u32 {
+        if index == ENVELOPE {
             Self::ENVELOPE_DOF
         } else {
             Self::BODY_DOF
-        })
+        }
+    }
+
+    pub(super) fn dof(index: usize) -> T {
+        T::from_u32(Self::whole_dof(index))
     }
 
     /// (ν + N) / 2.
@@ -80,6 +85,10 @@ impl<T: Float, const N: usize> Mixture<T, N> {
 
     pub(super) fn live(&self) -> impl Iterator<Item = &Component<T, N>> {
         self.components.iter().take(self.len)
+    }
+
+    pub(super) fn body(&self) -> impl Iterator<Item = &Component<T, N>> {
+        self.components.get(BODY..self.len).unwrap_or(&[]).iter()
     }
 
     pub(super) fn live_mut(&mut self) -> impl Iterator<Item = &mut Component<T, N>> {
@@ -103,7 +112,7 @@ impl<T: Float, const N: usize> Mixture<T, N> {
         let ln_height = |c: &Component<T, N>| math::ln(c.weight) - c.frame.ln_volume();
         let ln_envelope = ln_height(self.at(ENVELOPE)) + Self::ln_envelope_norm();
         self.ln_scale = ln_envelope;
-        for component in self.live_mut().skip(BODY) {
+        for component in self.live_mut() {
             component.reach = math::exp((ln_height(component) - ln_envelope) / Self::power(BODY));
         }
     }
@@ -125,7 +134,6 @@ impl<T: Float, const N: usize> Mixture<T, N> {
             - Self::power(BODY) * math::ln(Self::dof(BODY) + frame.squared_distance(x))
     }
 
-    #[inline]
     pub(super) fn read(&self, x: &[T; N]) -> Reading<T> {
         let mut shares = [T::ZERO; CAPACITY];
         let mut top = T::MIN_POSITIVE;
@@ -151,9 +159,8 @@ impl<T: Float, const N: usize> Mixture<T, N> {
     }
 
     /// A component, drawn with the given probabilities.
-    #[inline]
     pub(super) fn pick(&self, probability: impl Fn(usize) -> T, rng: &mut impl Rng) -> usize {
-        let mut left = variate::unit::<T>(rng);
+        let mut left = compact::unit::<T>(rng);
         let reached = |&index: &usize| {
             left -= probability(index % CAPACITY);
             left < T::ZERO
@@ -163,28 +170,26 @@ impl<T: Float, const N: usize> Mixture<T, N> {
 
     /// A global move: a draw from the mixture. It is turned away from the whitened direction
     /// `away_from`, which makes errors in a mean cancel and leaves its distance independent.
-    #[inline]
     pub(super) fn draw(&self, away_from: &[T; N], rng: &mut impl Rng) -> [T; N] {
         let index = self.pick(|index| self.at(index).weight, rng);
-        let half_dof = T::of(0.5) * Self::dof(index);
-        let scale = math::sqrt(half_dof / variate::standard_gamma(rng, half_dof));
-        let z: [T; N] = variate::standard_normals(rng);
+        let scale =
+            math::sqrt(Self::dof(index) / compact::chi_squared(rng, Self::whole_dof(index)));
+        let z: [T; N] = compact::normals(rng);
         let overlap: T = z.iter().zip(away_from).map(|(&a, &b)| a * b).sum();
         let scale = if overlap > T::ZERO { -scale } else { scale };
         self.at(index).frame.place(&z.map(|z| scale * z))
     }
 
     /// A local move from `z` in a component's frame: a Crank–Nicolson step, given the t's scale.
-    #[inline]
     pub(super) fn nudge(&self, index: usize, z: &[T; N], rng: &mut impl Rng) -> [T; N] {
         let component = self.at(index);
         // Lengths vary, since the best one varies from place to place.
-        let root = T::of(0.4) + variate::unit(rng);
+        let root = T::of(0.4) + compact::unit(rng);
         let length = (component.stride * root * root).at_most(T::ONE);
-        let gamma = variate::standard_gamma(rng, Self::power(index));
-        let scale = math::sqrt(T::of(0.5) * (Self::dof(index) + squared_length(z)) / gamma);
+        let chi_squared = compact::chi_squared(rng, Self::whole_dof(index) + N as u32);
+        let scale = math::sqrt((Self::dof(index) + squared_length(z)) / chi_squared);
         let kept = math::sqrt(T::ONE - length * length);
-        let noise = variate::standard_normals(rng);
+        let noise = compact::normals(rng);
         component
             .frame
             .place(&shifted(&z.map(|z| kept * z), length * scale, &noise))

@@ -7,6 +7,7 @@ mod mixture;
 mod sampler;
 mod scout;
 
+use super::compact;
 use super::explorer::Explorer;
 use crate::kernel::{Events, Kernel, Outcome, Point};
 use crate::{Error, Float, Rng, Target, math};
@@ -45,7 +46,7 @@ pub struct Auto<T, const N: usize> {
     scout: Scout<T, N>,
     /// Warm-up steps since the mixture was started.
     age: u32,
-    /// The revision of the chain's point after the last warm-up step.
+    /// The revision of the chain's point when this kernel last saw it.
     revision: u32,
     trial: Trial<T>,
     /// Whether a scout has found a mode for which the mixture had no room.
@@ -122,6 +123,7 @@ impl<T: Float, const N: usize> Auto<T, N> {
         ) = (0, 0, 0, false);
     }
 
+    #[inline(never)]
     fn take_as_usual(&mut self, x: &[T; N], height: T) {
         self.sampler.usual_excess = height - self.sampler.mixture.read(x).ln_density;
     }
@@ -130,7 +132,7 @@ impl<T: Float, const N: usize> Auto<T, N> {
     fn explore_again(&mut self, x: &[T; N]) {
         self.explorer
             .frame
-            .clone_from(&self.sampler.mixture.at(ENVELOPE).frame);
+            .copy(&self.sampler.mixture.at(ENVELOPE).frame, T::ONE);
         self.explorer.start(x);
         self.sampler.mixture.len = 0;
     }
@@ -153,7 +155,7 @@ impl<T: Float, const N: usize> Auto<T, N> {
         target: &mut impl Target<[T; N], Float = T>,
         rng: &mut impl Rng,
     ) {
-        let chain_height = point.log_density(target);
+        let chain_height = compact::height(point, target);
         if !self
             .scout
             .step(&mut self.explorer, &self.sampler, chain_height, target, rng)
@@ -162,7 +164,7 @@ impl<T: Float, const N: usize> Auto<T, N> {
         }
         let (x, height) = (
             *self.scout.point.position(),
-            self.scout.point.log_density(target),
+            compact::height(&mut self.scout.point, target),
         );
         let log_odds = self.scout.log_odds(&self.explorer, &self.sampler, height);
         // A lighter mode is jumped into too seldom for warm-up to wait for that.
@@ -210,7 +212,7 @@ impl<T: Float, const N: usize> Auto<T, N> {
             // The chain has come upon a peak that is too unlike the fit for small steps to mend it.
             self.explorer
                 .frame
-                .clone_from(&self.sampler.mixture.at(BODY).frame);
+                .copy(&self.sampler.mixture.at(BODY).frame, T::ONE);
             self.scout.send_to(point, &mut self.explorer);
         }
         self.fit.learn(&mut self.sampler, &step);
@@ -234,30 +236,36 @@ where
         point.check_finite()?;
         point.check(target)?;
         self.explorer.start_cold(point.position());
-        self.sampler.mixture.len = 0;
+        (self.sampler.mixture.len, self.sampler.in_company) = (0, false);
+        self.revision = point.revision();
         Ok(())
     }
 
-    #[inline]
     fn step(&mut self, point: &mut Point<[T; N]>, target: &mut D, rng: &mut R) -> Outcome {
         let outcome = if self.is_exploring() {
             self.explorer.frame.walk(point, target, T::ONE, rng)
         } else {
             self.sampler.step(point, target, rng, true).outcome
         };
+        self.revision = point.revision();
         outcome.with(self.warnings())
     }
 
     fn tune(&mut self, point: &mut Point<[T; N]>, target: &mut D, rng: &mut R) -> Outcome {
         if point.revision() != self.revision {
-            // Another kernel may have changed the rest of a larger state.
+            // Another kernel has changed the state, and with it every height that was known.
+            self.sampler.in_company = true;
             self.scout.point.edit();
+            let height = compact::height(point, target);
+            if !self.is_exploring() && height.is_finite() {
+                self.take_as_usual(point.position(), height);
+            }
         }
         let mut outcome = Outcome::NONE;
         if self.is_exploring() {
             outcome = self.explorer.step(point, target, rng);
             if self.explorer.has_arrived() {
-                let height = point.log_density(target);
+                let height = compact::height(point, target);
                 self.settle(point.position(), height);
             }
         } else {
@@ -273,7 +281,8 @@ where
     }
 
     fn retarget(&mut self, point: &mut Point<[T; N]>, target: &mut D) {
-        let height = point.log_density(target);
+        let height = compact::height(point, target);
+        self.revision = point.revision();
         if self.is_exploring() {
             self.explorer.rebase();
         } else if height.is_finite() {

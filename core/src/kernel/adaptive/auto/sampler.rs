@@ -1,8 +1,9 @@
 //! The fixed Markov kernel that warm-up produces.
 
 use super::mixture::{Mixture, Reading};
+use crate::kernel::adaptive::compact;
 use crate::kernel::{Candidate, Outcome, Point};
-use crate::{Float, Rng, Target, math, variate};
+use crate::{Float, Rng, Target, math};
 
 /// Proposes global and local moves that are both reversible with respect to a mixture q, so both
 /// are accepted on the change in the excess, ln p − ln q.
@@ -13,6 +14,8 @@ pub(super) struct Sampler<T, const N: usize> {
     pub(super) usual_excess: T,
     /// How often global moves were accepted in warm-up.
     pub(super) acceptance: T,
+    /// Whether other kernels move the point too. The excess then changes with the rest of the state.
+    pub(super) in_company: bool,
     /// The mixture's reading of the chain's point, and that point's revision.
     here: Reading<T>,
     revision: Option<u32>,
@@ -42,6 +45,7 @@ impl<T: Float, const N: usize> Sampler<T, N> {
         mixture: Mixture::EMPTY,
         usual_excess: T::ZERO,
         acceptance: T::ZERO,
+        in_company: false,
         here: Reading::ZERO,
         revision: None,
     };
@@ -59,8 +63,11 @@ impl<T: Float, const N: usize> Sampler<T, N> {
 
     /// The chance of a local move. It rises where the mixture underrates the posterior, since global
     /// moves away from such a place are seldom accepted.
-    #[inline]
+    #[inline(never)]
     fn local_chance(&self, excess: T) -> T {
+        if self.in_company {
+            return T::of(0.5);
+        }
         let most = T::of(0.8);
         // Local moves also take over where global ones are accepted less than a quarter of the time.
         let least = (T::ONE - self.acceptance * T::of(4.0))
@@ -72,7 +79,6 @@ impl<T: Float, const N: usize> Sampler<T, N> {
 
     /// Takes a step. With `mirrored`, global moves go to the far side of the posterior; without,
     /// they are independent draws, which the fit needs.
-    #[inline]
     pub(super) fn step(
         &mut self,
         point: &mut Point<[T; N]>,
@@ -84,14 +90,14 @@ impl<T: Float, const N: usize> Sampler<T, N> {
         if self.revision != Some(point.revision()) {
             self.here = self.mixture.read(&x);
         }
-        let excess = point.log_density(target) - self.here.ln_density;
+        let excess = compact::height(point, target) - self.here.ln_density;
         let from = End {
             position: x,
             reading: self.here.clone(),
             excess,
         };
         let chance = self.local_chance(from.excess);
-        let local = variate::unit::<T>(rng) < chance;
+        let local = compact::unit::<T>(rng) < chance;
         let owner = self.mixture.pick(|index| from.reading.shares[index], rng);
         let z = self.mixture.at(owner).frame.whiten(&x);
         let y = if local {
@@ -117,7 +123,7 @@ impl<T: Float, const N: usize> Sampler<T, N> {
             (false, false) => math::ln((T::ONE - chance_back) / (T::ONE - chance)),
         };
         let log_hastings = from.reading.ln_density - to.reading.ln_density + log_choice;
-        let outcome = candidate.offer(point, target, log_hastings, rng);
+        let outcome = compact::offer(candidate, log_hastings, point, target, rng);
         if outcome.accepted > 0 {
             self.here = to.reading.clone();
         }

@@ -1,11 +1,12 @@
 //! Looking for modes that the mixture does not know.
 
 use super::aim::Aim;
-use super::mixture::{BODY, Mixture};
+use super::mixture::Mixture;
 use super::sampler::Sampler;
 use crate::kernel::Point;
+use crate::kernel::adaptive::compact;
 use crate::kernel::adaptive::explorer::Explorer;
-use crate::{Float, Rng, Target, math, variate};
+use crate::{Float, Rng, Target, math};
 
 /// A second point, which is thrown far from the known modes and explores from where it lands.
 #[derive(Clone, Debug)]
@@ -69,7 +70,7 @@ impl<T: Float, const N: usize> Scout<T, N> {
         };
         let sweeps = explorer.sweeps;
         explorer.step(&mut self.point, target, rng);
-        let height = self.point.log_density(target);
+        let height = compact::height(&mut self.point, target);
         if explorer.sweeps == sweeps && height.is_finite() {
             return false;
         }
@@ -120,16 +121,16 @@ impl<T: Float, const N: usize> Scout<T, N> {
             } => (reach, throws_left, best),
             _ => {
                 let home = mixture.pick(|index| mixture.at(index).weight, rng);
-                explorer.frame.clone_from(&mixture.at(home).frame);
+                explorer.frame.copy(&mixture.at(home).frame, T::ONE);
                 // From 8 to 1,200 widths, evenly in the logarithm.
-                let reach = T::of(8.0) * math::exp(T::of(5.0) * variate::unit(rng));
+                let reach = T::of(8.0) * math::exp(T::of(5.0) * compact::unit(rng));
                 (reach, aim.throws::<N>(rng), T::NEG_INFINITY)
             }
         };
         let home = &mut explorer.frame;
         let position = aim.throw(home, reach, target, rng);
         let mut landing = Point::new(position);
-        let height = landing.log_density(target);
+        let height = compact::height(&mut landing, target);
         if !height.is_finite() && !best.is_finite() {
             reach *= T::of(0.7);
         } else if height > best && !Self::is_known(sampler, &position, height) {
@@ -144,7 +145,7 @@ impl<T: Float, const N: usize> Scout<T, N> {
         } else if best.is_finite() {
             // Steps start at a fraction of the way home, less in few dimensions where throws fall close.
             let (x, n) = (self.point.position(), T::from_u32(N as u32));
-            let share = T::of(0.3) * math::exp(T::of(-4.0) / n);
+            let share = T::of(0.3) * n * n / ((n + T::of(3.0)) * (n + T::of(3.0)));
             if matches!(aim, Aim::Rescale | Aim::Mirror) {
                 explorer.start_cold(x);
             } else {
@@ -167,8 +168,7 @@ impl<T: Float, const N: usize> Scout<T, N> {
         let nearby = T::of(12.0) + T::of(3.0) * T::from_u32(N as u32);
         sampler
             .mixture
-            .live()
-            .skip(BODY)
+            .body()
             .any(|c| c.frame.squared_distance(x) < nearby)
             && sampler.surprise(x, height) < T::of(3.0)
     }
