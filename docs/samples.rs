@@ -1,0 +1,20 @@
+//! Compiles and runs every Rust sample in the README and the docs, as doctests.
+
+macro_rules! pages {
+    ($($page:ident $path:literal)*) => {$(
+        #[cfg(doctest)]
+        #[doc = include_str!($path)]
+        mod $page {}
+    )*};
+}
+
+pages! {
+    readme "../README.md"
+    constraints "constraints.md"
+    default_kernel "default-kernel.md"
+    guide "guide.md"
+    kernels "kernels.md"
+    running "running.md"
+    sinks "sinks.md"
+    variates "variates.md"
+}
