@@ -3,23 +3,22 @@
 mod model;
 
 use chainless::sink::{Counts, Map};
-use chainless::{Chain, Error, Summary, variate::generator};
-use chainless_std::Table;
+use chainless::{Chain, variate::generator};
+use chainless_std::{Error, Output, Run};
 use model::{SECONDS, START, State, TRUTH};
-
-const SWEEPS: usize = 50_000;
 
 fn main() -> Result<(), Error> {
     let clicks = model::simulate(&TRUTH, &mut generator(1))?;
-    let mut chain = Chain::with_kernel(clicks, START, model::kernel(), generator(42))?;
-    chain.warm_up(100);
-    let (mut rates, mut changes) = (Summary::new(), Counts::<f32, SECONDS>::new());
-    let sinks = (
-        Map::new(|s: &State| [s.before, s.after], &mut rates),
-        // The rate is a witness: it shows how fast the chain mixes even if the change never moves.
-        Map::new(|s: &State| (s.change, s.before), &mut changes),
-    );
-    chain.sample(SWEEPS, sinks);
+    let chain = Chain::with_kernel(clicks, START, model::kernel(), generator(42))?;
+    let mut changes = Counts::<f32, SECONDS>::new();
+    // The rate is a witness: it shows how fast the chain mixes even if the change never moves.
+    let count = Map::new(|s: &State| (s.change, s.before), &mut changes);
+    let columns = |s: &State| [s.before, s.after, s.change as f32];
+    let results = Run::new(["rate_before", "rate_after", "change"])
+        .warm_up(100)
+        .draws(50_000)
+        .output(Output::from_args())
+        .sample_into(&mut [chain], columns, &mut [count])?;
 
     let exact = model::exact(&clicks);
     let State {
@@ -29,10 +28,12 @@ fn main() -> Result<(), Error> {
     } = TRUTH;
     println!("Simulated Geiger counts: {before} a second, then {after} from second {change}");
     println!("{clicks:?}\n");
-    println!(
-        "{}\n",
-        Table::of(&rates, ["rate before", "rate after"]).with_exact(exact.rates)
-    );
+    let mean_change = (0..)
+        .zip(exact.change)
+        .map(|(second, p)| f64::from(second) * p)
+        .sum();
+    let exact_means = exact.rates.into_iter().chain([mean_change]);
+    println!("{}\n", results.table().with_exact(exact_means));
     println!("The change is 95% sure to be in one of these seconds:\n");
     println!("second  exact  sampled");
     for second in changes.credible_set(0.95)? {

@@ -2,16 +2,22 @@
 
 mod model;
 
-use chainless::{Chain, Error, variate::generator};
+use chainless::{Chain, variate::generator};
+use chainless_std::{Error, Output, Run};
 
-const STEPS: usize = 1_000_000;
+const STEPS: u64 = 1_000_000;
 const BINS_A_LINE: usize = 5;
 
 fn main() -> Result<(), Error> {
     let weights = model::simulate(&mut generator(1));
-    let mut chain = Chain::with_kernel(&weights, model::START, model::kernel(), generator(42))?;
+    let chain = Chain::with_kernel(&weights, model::START, model::kernel(), generator(42))?;
     let mut visits = [0.0; model::BINS];
-    chain.sample(STEPS, |&bin: &usize| visits[bin] += 1.0);
+    let visit = |&bin: &usize| visits[bin] += 1.0;
+    let value = |&bin: &usize| [(model::LOWEST + bin as i32) as f32];
+    let results = Run::new(["value"])
+        .draws(STEPS)
+        .output(Output::from_args())
+        .sample_into(&mut [chain], value, &mut [visit])?;
 
     println!("A histogram of 10,000 simulated values, redrawn in {STEPS} steps\n");
     println!("    values   exact  sampled");
@@ -32,5 +38,6 @@ fn main() -> Result<(), Error> {
         "\nTotal variation over all {} bins: {distance:.4}",
         model::BINS
     );
+    println!("\n{results}");
     Ok(())
 }

@@ -2,27 +2,30 @@
 
 mod model;
 
-use chainless::{Chain, Error, Summary, variate::generator};
-use chainless_std::Table;
+use chainless::{Chain, variate::stream};
+use chainless_std::{Error, Output, Run};
 
-const SWEEPS: usize = 100_000;
+const SWEEPS: u64 = 25_000;
 
 fn main() -> Result<(), Error> {
-    let log = model::log::<f32>();
-    let mut chain = Chain::with_kernel(log, model::start(), model::kernel(), generator(42))?;
-    chain.warm_up(100);
-    let mut summary = Summary::new();
-    chain.sample(SWEEPS, &mut summary);
-
+    let chain = |index| {
+        let log = model::log::<f32>();
+        Chain::with_kernel(log, model::start(), model::kernel(), stream(42, index))
+    };
+    let mut chains = [chain(0)?, chain(1)?, chain(2)?, chain(3)?];
+    // ArviZ reads rate.1, rate.2, … as one vector.
     let names = std::array::from_fn(|i| match i {
         model::PUMPS => "beta".into(),
-        _ => format!("pump {}", i + 1),
+        _ => format!("rate.{}", i + 1),
     });
-    println!("Failures per thousand hours, from {SWEEPS} Gibbs sweeps");
+    let results = Run::new(names)
+        .warm_up(100)
+        .draws(SWEEPS)
+        .output(Output::from_args())
+        .sample(&mut chains, |x| *x)?;
+
+    println!("Each pump's failures per thousand hours, from 4 chains of {SWEEPS} Gibbs sweeps");
     println!("Data: Gaver and O'Muircheartaigh (1987)\n");
-    println!(
-        "{}",
-        Table::of(&summary, names).with_exact(model::EXACT_MEANS)
-    );
+    println!("{}", results.table().with_exact(model::EXACT_MEANS));
     Ok(())
 }

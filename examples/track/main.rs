@@ -5,7 +5,8 @@ mod model;
 
 use chainless::run::{MinEss, Until};
 use chainless::variate::{generator, standard_normal};
-use chainless::{Chain, Error, Summary, math};
+use chainless::{Chain, Summary, math};
+use chainless_std::{Error, Output, Run};
 use model::{WINDOW, Window};
 
 const READINGS: usize = 200;
@@ -16,6 +17,7 @@ fn true_offset(time: usize) -> f32 {
 }
 
 fn main() -> Result<(), Error> {
+    let output = Output::from_args();
     let mut noise = generator(7);
     let mut read = |time| true_offset(time) + 0.1 * standard_normal::<f32>(&mut noise);
     let mut window = Window([0.0; WINDOW]);
@@ -45,6 +47,9 @@ fn main() -> Result<(), Error> {
     println!(
         "\nThe sensor was knocked at {KNOCK_AT}; a line fits badly until that leaves the window."
     );
-    println!("\n{}", chainless_std::Table::of(&summary, model::NAMES));
+    let last_window = Run::new(model::NAMES)
+        .output(output)
+        .sample(&mut [chain], |x| *x)?;
+    println!("\nThe last window, sampled at length:\n{last_window}");
     Ok(())
 }

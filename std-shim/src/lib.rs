@@ -2,10 +2,12 @@
 //!
 //! A `Run` samples chains in parallel and streams their draws to `StanCsv` files. Its [`Results`]
 //! print as a [`Table`], and become JSON or an HTML report. An `Output` is the folder for all of
-//! these. All sampling and estimating is the core's.
+//! these, and `check` holds tests for your own models. All sampling and estimating is the core's.
 #![forbid(unsafe_code)]
 #![warn(missing_docs, missing_debug_implementations)]
 
+#[cfg(feature = "check")]
+pub mod check;
 mod error;
 #[cfg(feature = "report")]
 mod output;

@@ -165,7 +165,14 @@ impl<const N: usize> Run<N> {
         // A bad name must not cost the user an earlier run.
         names::check(&self.names)?;
         output.prepare()?;
-        let create = |number| StanCsv::create(output.chain_file(number), &self.names).map(Some);
+        let create = |id| {
+            // cmdstanr compares these between files.
+            let settings = format!(
+                "# id = {id}\n# num_warmup = {}\n# num_samples = {}\n",
+                self.warm_up, self.draws
+            );
+            StanCsv::with_settings(output.chain_file(id), &self.names, &settings).map(Some)
+        };
         (1..=chains).map(create).collect()
     }
 }

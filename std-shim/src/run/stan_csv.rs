@@ -49,11 +49,19 @@ pub struct StanCsv<const N: usize> {
 impl<const N: usize> StanCsv<N> {
     /// Starts a file, which must not exist. A name that the format cannot hold is refused.
     pub fn create(path: impl Into<PathBuf>, names: &[impl AsRef<str>; N]) -> Result<Self, Error> {
+        Self::with_settings(path.into(), names, "# id = 1\n")
+    }
+
+    /// `settings` are further comment lines for the header.
+    pub(super) fn with_settings(
+        path: PathBuf,
+        names: &[impl AsRef<str>; N],
+        settings: &str,
+    ) -> Result<Self, Error> {
         names::check(names)?;
-        let path = path.into();
         let mut header = format!(
-            "# chainless_version = {}\n# method = sample\n# save_warmup = 0\n# thin = 1\n\
-             lp__,accept_stat__,divergent__",
+            "# chainless_version = {}\n# model = chainless\n# method = sample\n\
+             # save_warmup = 0\n# thin = 1\n{settings}lp__,accept_stat__,divergent__",
             env!("CARGO_PKG_VERSION")
         );
         for name in names {
@@ -90,7 +98,8 @@ impl<const N: usize> StanCsv<N> {
     /// Appends a row, and returns its slack, counted back from its end.
     fn push_row<T: Float>(&mut self, draw: &[T; N], step: &Step) -> usize {
         let log_density = (step.log_density::<f32>().map(f64::from)).or(step.log_density());
-        self.push_number(log_density.unwrap_or(f64::NAN));
+        // Stan, too, writes 0 where it evaluates no density.
+        self.push_number(log_density.unwrap_or(0.0));
         let Outcome {
             proposed, accepted, ..
         } = step.outcome;
