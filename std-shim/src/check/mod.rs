@@ -7,7 +7,8 @@
 //! | a whole model, and a way to simulate its data | [`calibration`] |
 //! | a model in both float types | [`f32_matches_f64`] |
 //!
-//! Each of these fails a right model for at most a share [`FALSE_ALARM_RATE`] of seeds.
+//! Each of these is set to fail a right model for at most a share [`FALSE_ALARM_RATE`] of seeds. A
+//! run that the diagnostics refuse fails too.
 
 mod calibration;
 mod invariance;

@@ -131,7 +131,12 @@ fn widest<'a>(texts: impl Iterator<Item = &'a str>) -> usize {
 /// `value` down to the second digit of `error`, with an exponent if that would take many zeros.
 fn rounded(value: f64, error: f64) -> String {
     if !(error > 0.0 && error.is_finite() && value.is_finite()) {
-        return format!("{value:.3}");
+        let is_plain = value == 0.0 || (0.01..1e9).contains(&value.abs());
+        return if is_plain {
+            format!("{value:.3}")
+        } else {
+            format!("{value:.3e}")
+        };
     }
     let exponent = |x: f64| x.abs().log10().floor() as i32;
     let last_place = exponent(error) - 1;
@@ -162,6 +167,7 @@ mod tests {
         assert_eq!(rounded(1.234_567e10, 2e7), "1.2346e10");
         assert_eq!(rounded(0.0, 2e7), "0e0");
         assert_eq!(rounded(1.5, f64::NAN), "1.500");
+        assert_eq!(rounded(1.5e-9, f64::NAN), "1.500e-9");
     }
 
     #[test]

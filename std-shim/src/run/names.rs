@@ -25,8 +25,8 @@ fn fault(name: &str) -> Option<&'static str> {
     let is_index = |text: &&str| !text.starts_with(['0', '+']) && text.parse::<u32>().is_ok();
     Some(if variable.is_empty() || name.trim() != name {
         "it is empty, or starts with a dot, or starts or ends with a space"
-    } else if name.contains([',', '"', '#']) || name.contains(char::is_control) {
-        "it has a comma, a double quote, a # or a control character"
+    } else if name.contains([',', '"', '#']) || name.contains(breaks_a_line) {
+        "it has a comma, a double quote, a #, a line break or a control character"
     } else if name.starts_with(['=', '+', '-', '@']) {
         "a spreadsheet would run it as a formula"
     } else if !indices.iter().all(is_index) {
@@ -36,6 +36,10 @@ fn fault(name: &str) -> Option<&'static str> {
     } else {
         return None;
     })
+}
+
+fn breaks_a_line(c: char) -> bool {
+    c.is_control() || ['\u{2028}', '\u{2029}'].contains(&c)
 }
 
 fn clash(name: &str, earlier: &str) -> Option<&'static str> {

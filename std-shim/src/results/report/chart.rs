@@ -45,10 +45,12 @@ impl Chart {
         let area = SVGBackend::with_string(svg, SIZE).into_drawing_area();
         let (x_axis, y_axis) = (Axis::new(&self.x), Axis::new(&self.y));
         let y_labels = y_axis.longest_label() * u32::from(self.has_y_axis);
+        // An end label hangs half over the edge.
+        let overhang = (9 * x_axis.longest_label()).max(44);
         let mut chart = ChartBuilder::on(&area)
             .margin_top(14)
-            .margin_right(44)
-            .margin_left(if self.has_y_axis { 0 } else { 44 })
+            .margin_right(overhang)
+            .margin_left(if self.has_y_axis { 0 } else { overhang })
             .x_label_area_size(40)
             .y_label_area_size(if self.has_y_axis {
                 24 + 16 * y_labels.max(6)
@@ -74,7 +76,7 @@ impl Chart {
             let (red, green, blue) = colour(chain);
             let finite = line.iter().filter(|(_, y)| y.is_finite());
             let points: Vec<_> = finite.map(|&(x, y)| place(x, y)).collect();
-            PathElement::new(points, RGBAColor(red, green, blue, 0.7).stroke_width(2))
+            PathElement::new(points, RGBAColor(red, green, blue, 0.75).stroke_width(2))
         }))?;
         Ok(area.present()?)
     }

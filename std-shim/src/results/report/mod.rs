@@ -5,7 +5,7 @@ mod correlations;
 mod plots;
 mod verdict;
 
-use chainless::Float;
+use chainless::{Float, Problem};
 
 use super::table::{self, EXACT, HEADINGS};
 use super::{Parameter, Results};
@@ -56,9 +56,10 @@ fn estimates<T: Float>(parameters: &[Parameter<T>]) -> String {
     html += "<th>\n";
     for parameter in parameters {
         let (class, remark) = match parameter.estimate {
-            Ok(estimate) if estimate.multimodal => ("", "several modes".into()),
-            Ok(_) => ("", String::new()),
-            Err(problem) => ("refused", format!("refused: {problem:?}")),
+            Ok(estimate) if estimate.multimodal => ("", "several modes"),
+            Ok(_) => ("", ""),
+            Err(Problem::Constant) => ("refused", "constant"),
+            Err(_) => ("refused", "refused"),
         };
         let figures = parameter.estimate.ok().or(parameter.provisional);
         let cells = figures.map_or_else(Default::default, |e| table::cells(&e, None));

@@ -33,10 +33,20 @@ fn refusal<T: Float>(results: &Results<T>, root_cause: Problem) -> Vec<String> {
         format!("<b>{message}.</b>")
     };
     let mut reasons: Vec<_> = problems.iter().map(sentence).collect();
+    reasons.extend(suspect(results));
     if !results.draws.is_empty() {
         reasons.push("The grey figures are unchecked, and are only for finding the fault.".into());
     }
     reasons
+}
+
+/// Trouble in one parameter refuses all, so this says where to look first.
+fn suspect<T: Float>(results: &Results<T>) -> Option<String> {
+    let parameters = results.parameters.iter();
+    let rhats = parameters.filter_map(|p| Some((&p.name, p.provisional?.rhat.to_f64())));
+    let high = rhats.filter(|&(_, rhat)| rhat > 1.01);
+    let (name, _) = high.max_by(|a, b| a.1.total_cmp(&b.1))?;
+    Some(format!("R-hat is highest for <b>{}</b>.", text(name)))
 }
 
 fn cautions<T: Float>(results: &Results<T>) -> Vec<String> {
@@ -66,7 +76,7 @@ fn precision<T: Float>(results: &Results<T>) -> String {
     let estimates = results.estimates().filter_map(|(_, e)| e.ok());
     let worst = estimates.fold(0.0, |worst, e| (e.mcse / e.sd).to_f64().max(worst));
     format!(
-        "Each mean's sampling error is at most {:.1}% of its sd. \
+        "Each mean's MCSE is at most {:.1}% of its sd. \
          The checks judge the sampling, not whether the model fits the data.",
         (worst * 1000.0).ceil() / 10.0
     )
