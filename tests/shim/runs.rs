@@ -1,6 +1,7 @@
 //! Running chains in parallel.
 
-use chainless::estimate::Pool;
+use chainless::chain::DefaultChain;
+use chainless::estimate::{Marginal, Pool};
 use chainless::run::Chains;
 use chainless::sink::Moments;
 use chainless::{Problem, Summary, variate};
@@ -9,8 +10,10 @@ use tempfile::tempdir;
 
 use crate::support::{contents, independent, json, normals};
 
-fn chains() -> Chains<chainless::chain::DefaultChain<fn(&[f32; 2]) -> f32, f32, 2>, 4> {
-    let log_density: fn(&[f32; 2]) -> f32 = |&[x, y]| -0.5 * (x * x + (y - x) * (y - x));
+type Density = fn(&[f32; 2]) -> f32;
+
+fn chains() -> Chains<DefaultChain<Density, f32, 2>, 4> {
+    let log_density: Density = |&[x, y]| -0.5 * (x * x + (y - x) * (y - x));
     Chains::new(log_density, [0.0; 2], 7).unwrap()
 }
 
@@ -85,7 +88,7 @@ fn three_hundred_columns_fit_on_the_stack() {
 #[test]
 fn results_need_no_const_parameters() {
     let summaries = normals([0.0; 2]).map(|mut chain| {
-        let mut marginal = chainless::estimate::Marginal::new();
+        let mut marginal = Marginal::new();
         chain.sample(4_000, &mut marginal);
         vec![marginal]
     });
