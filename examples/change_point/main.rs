@@ -2,23 +2,26 @@
 
 mod model;
 
+use chainless::Chain;
 use chainless::sink::{Counts, Map};
-use chainless::{Chain, variate::generator};
+use chainless::variate::{generator, stream};
 use chainless_std::{Error, Output, Run};
 use model::{SECONDS, START, State, TRUTH};
 
 fn main() -> Result<(), Error> {
     let clicks = model::simulate(&TRUTH, &mut generator(1))?;
-    let chain = Chain::with_kernel(clicks, START, model::kernel(), generator(42))?;
-    let mut changes = Counts::<f32, SECONDS>::new();
-    // The rate is a witness: it shows how fast the chain mixes even if the change never moves.
-    let count = Map::new(|s: &State| (s.change, s.before), &mut changes);
-    let columns = |s: &State| [s.before, s.after, s.change as f32];
+    let chain = |index| Chain::with_kernel(clicks, START, model::kernel(), stream(42, index));
+    let mut chains = [chain(0)?, chain(1)?, chain(2)?, chain(3)?];
     let results = Run::new(["rate_before", "rate_after", "change"])
         .warm_up(100)
-        .draws(50_000)
         .output(Output::from_args())
-        .sample_into(&mut [chain], columns, &mut [count])?;
+        .sample(&mut chains, |s| [s.before, s.after, s.change as f32])?;
+
+    // `Counts` gives each second's probability, as it would in firmware. The rate is a witness: it
+    // shows how fast the chain mixes even if the change never moves.
+    let mut changes = Counts::<f32, SECONDS>::new();
+    let count = Map::new(|s: &State| (s.change, s.before), &mut changes);
+    chains[0].sample(50_000, count);
 
     let exact = model::exact(&clicks);
     let State {

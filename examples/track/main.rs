@@ -3,7 +3,7 @@
 
 mod model;
 
-use chainless::run::{MinEss, Until};
+use chainless::run::{Chains, MinEss, Until};
 use chainless::variate::{generator, standard_normal};
 use chainless::{Chain, Summary, math};
 use chainless_std::{Error, Output, Run};
@@ -47,9 +47,11 @@ fn main() -> Result<(), Error> {
     println!(
         "\nThe sensor was knocked at {KNOCK_AT}; a line fits badly until that leaves the window."
     );
-    let last_window = Run::new(model::NAMES)
+    let window = chain.target().clone();
+    let mut fresh: Chains<_, 4> = Chains::constrained(window, model::START, model::CONSTRAINTS, 1)?;
+    let results = Run::new(model::NAMES)
         .output(output)
-        .sample(&mut [chain], |x| *x)?;
-    println!("\nThe last window, sampled at length:\n{last_window}");
+        .sample(&mut fresh, |x| *x)?;
+    println!("\nThe last window again, from four fresh chains:\n{results}");
     Ok(())
 }
