@@ -132,7 +132,7 @@ impl<T: Float, const N: usize> Fit<T, N> {
 
         let surprise = now.excess - sampler.usual_excess;
         // Clipped steps follow the median, which a sticky spell cannot drag far.
-        sampler.usual_excess += T::of(0.03) * surprise.at_least(-T::ONE).at_most(T::ONE);
+        sampler.usual_excess += T::of(0.015) * surprise.at_least(-T::ONE).at_most(T::ONE);
         if surprise > self.worst_surprise {
             (self.worst_place, self.worst_surprise) = (now.position, surprise);
         }
@@ -155,11 +155,11 @@ impl<T: Float, const N: usize> Fit<T, N> {
             .frame
             .squared_distance(&end.position);
         let width = Self::envelope_width();
-        let distance = (widths * width * width / T::from_u32(N as u32)).at_most(T::of(10.0));
+        let distance = (widths * width * width / T::from_u32(N as u32)).at_most(T::of(30.0));
         let surprise = (end.excess - sampler.usual_excess)
             .at_least(T::ZERO)
             .at_most(T::of(3.0));
-        (T::of(0.65) + T::of(0.35) * distance) * (T::ONE + T::of(0.6) * surprise)
+        (T::of(0.65) + T::of(0.35) * distance) * (T::ONE + T::of(1.6) * surprise)
     }
 
     /// Moves the mixture towards one end of a move, or away from it if `amount` is negative.
@@ -195,7 +195,7 @@ impl<T: Float, const N: usize> Fit<T, N> {
         mixture
             .at_mut(ENVELOPE)
             .frame
-            .learn(x, rate, T::of(30.0), Self::envelope_width());
+            .learn(x, rate, T::of(200.0), Self::envelope_width());
     }
 
     fn keep_records(&mut self, mixture: &Mixture<T, N>, step: &Move<T, N>, now: &End<T, N>) {

@@ -63,7 +63,7 @@ impl<T: Float, const N: usize> Fit<T, N> {
         let (size, pull) = if lost {
             (small, T::ONE)
         } else {
-            (T::ONE, T::of(0.6))
+            (T::ONE, T::of(0.5))
         };
         frame.copy(&mixture.at(parent).frame, size);
         for (centre, &worst) in frame.centre.iter_mut().zip(&self.worst_place) {

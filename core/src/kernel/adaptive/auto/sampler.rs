@@ -71,7 +71,7 @@ impl<T: Float, const N: usize> Sampler<T, N> {
         let most = T::of(0.8);
         // Local moves also take over where global ones are accepted less than a quarter of the time.
         let least = (T::ONE - self.acceptance * T::of(4.0))
-            .at_least(T::of(0.03))
+            .at_least(T::of(0.02))
             .at_most(most);
         let ramp = (excess - self.usual_excess - T::ONE) * T::of(0.4);
         (least + ramp.at_least(T::ZERO)).at_most(most)
