@@ -14,6 +14,8 @@ mod point;
 mod proposal;
 mod random_scan;
 mod sequence;
+mod slice;
+mod tempering;
 
 pub mod adaptive;
 pub mod constrained;
@@ -29,6 +31,8 @@ pub use point::Point;
 pub use proposal::{Flip, GaussianWalk, Independence, IntegerWalk, Proposal};
 pub use random_scan::RandomScan;
 pub use sequence::Sequence;
+pub use slice::Slice;
+pub use tempering::{Annealing, Tempered, Tempering};
 
 use crate::{DefaultRng, Error};
 

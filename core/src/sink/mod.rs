@@ -9,6 +9,7 @@
 //! | quantiles | [`Quantiles`] | no |
 //! | how well the chain mixes | [`Ess`], [`Autocorrelation`], [`Acceptance`] | no |
 //! | a discrete variable, or an event | [`Counts`], [`Probability`] | yes |
+//! | the weight, centre and spread of each mode | [`Modes`] | yes |
 //! | the draws themselves | [`Best`], [`Trace`] | no |
 //! | a function of the draws, or fewer of them | [`Map`], [`Thin`] | |
 
@@ -44,6 +45,7 @@ mod counts;
 mod covariance;
 mod ess;
 mod map;
+mod modes;
 mod moments;
 pub(crate) mod parts;
 mod probability;
@@ -59,6 +61,7 @@ pub use counts::Counts;
 pub use covariance::Covariance;
 pub use ess::Ess;
 pub use map::Map;
+pub use modes::{Mode, Modes};
 pub use moments::Moments;
 pub use probability::Probability;
 pub use quantiles::Quantiles;

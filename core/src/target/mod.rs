@@ -2,8 +2,10 @@
 
 mod disperse;
 mod gradient;
+mod split;
 pub use disperse::disperse;
 pub use gradient::{Gradient, WithGradient};
+pub use split::Split;
 
 use crate::{Float, Rng};
 
