@@ -4,6 +4,7 @@ mod line;
 
 use super::adaptive::Shape;
 use super::adaptive::explorer::Explorer;
+use super::adaptive::frame::shifted;
 use super::{Events, Kernel, Outcome, Point};
 use crate::matrix::Cholesky;
 use crate::{Error, Float, Rng, Target, variate};
@@ -141,6 +142,7 @@ where
             self.age = self.explorer.has_arrived().into();
             return outcome.with(self.warnings());
         }
+        let from = *point.position();
         let outcome = self.step(point, target, rng);
         let frame = &mut self.explorer.frame;
         let strayed = frame.squared_distance(point.position()) > T::from_u32(30 + 4 * N as u32);
@@ -153,6 +155,17 @@ where
             self.age = self.age.saturating_add(1);
             let rate = T::of(2.0) / T::from_u32(self.age.saturating_add(Self::MEMORY));
             frame.learn(point.position(), rate, T::of(10.0), T::ONE);
+            if self.age < Self::SETTLED {
+                // An average is slow to forget an axis that is far too long, as new data can leave.
+                let jumps = frame
+                    .shape
+                    .whiten(&shifted(point.position(), -T::ONE, &from));
+                for (axis, jump) in jumps.into_iter().enumerate() {
+                    if jump.abs() < T::of(0.03) {
+                        frame.shape.stretch(axis, |_| T::of(0.6));
+                    }
+                }
+            }
         }
         outcome
     }

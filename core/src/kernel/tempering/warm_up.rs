@@ -159,7 +159,7 @@ impl<K, S: Clone, T: Float, const M: usize> Tempering<K, S, T, M> {
     }
 
     fn measure(&mut self) {
-        let Some(level) = self.likelihood(0) else {
+        let (Some(level), Some(top)) = (self.likelihood(0), self.likelihood(M - 1)) else {
             return;
         };
         let (round, heats) = (&mut self.ladder.round, &self.ladder.heats);
@@ -171,11 +171,7 @@ impl<K, S: Clone, T: Float, const M: usize> Tempering<K, S, T, M> {
                 *sum += math::exp(log_odds.at_most(T::ZERO));
             }
         }
-        if let Some(top) = &self.replicas[M - 1]
-            && heats[M - 1].is_past_knee(top.terms.likelihood)
-        {
-            round.steps_past_knee = round.steps_past_knee.saturating_add(1);
-        }
+        round.falls += level - top;
     }
 
     fn end_round<D: Target<S, Float = T>, R>(&mut self, target: &mut D)
@@ -183,11 +179,12 @@ impl<K, S: Clone, T: Float, const M: usize> Tempering<K, S, T, M> {
         K: for<'a> Kernel<S, Tempered<'a, D, T>, R>,
     {
         // Swaps do best at a rate of a half. A tour must pass every gap at once.
-        self.ladder.respace(if self.in_block {
+        let usual = if self.in_block {
             T::of(0.15)
         } else {
             T::of(0.7)
-        });
+        };
+        self.ladder.respace(usual, self.progress.trips[1]);
         let Progress {
             rounds,
             cycles,

@@ -44,6 +44,10 @@ impl<T: Float> Histogram<T> {
         }
     }
 
+    fn total(&self) -> u32 {
+        self.bins.iter().map(|&count| u32::from(count)).sum()
+    }
+
     /// The value at `place`, which counts bins from the low end.
     fn value_at(&self, place: T) -> T {
         self.low + place / self.scale
@@ -52,7 +56,7 @@ impl<T: Float> Histogram<T> {
     /// Starts again on a better range if there is one: the body of the values if outliers have
     /// squeezed it into a few bins, or else all of them if many were missed.
     pub(super) fn refit(&mut self) {
-        let total: u32 = self.bins.iter().map(|&count| u32::from(count)).sum();
+        let total = self.total();
         let tail = |bins: &mut dyn Iterator<Item = &u16>| {
             let mut sum = 0_u32;
             let within = bins.take_while(|&&count| {
@@ -79,8 +83,8 @@ impl<T: Float> Histogram<T> {
         }
     }
 
-    /// How many times higher than this bin the lower of the peaks on its two sides is.
-    fn contrast(&self, bin: usize) -> T {
+    /// How many times higher than this bin, with `padding` added, the lower of the peaks on its two sides is.
+    fn contrast(&self, bin: usize, padding: u32) -> T {
         let peak = |before: bool| {
             let side = self
                 .bins
@@ -90,7 +94,8 @@ impl<T: Float> Histogram<T> {
             side.fold(0, |peak, (_, &count)| peak.max(count))
         };
         let floor = self.bins.get(bin).map_or(u16::MAX, |&count| count);
-        T::from_u32(peak(true).min(peak(false)).into()) / T::from_u32(u32::from(floor) + 1)
+        T::from_u32(peak(true).min(peak(false)).into())
+            / T::from_u32(padding.saturating_add(floor.into()))
     }
 
     /// The middle of the deepest valley, if it is deep enough to part two modes.
@@ -98,8 +103,10 @@ impl<T: Float> Histogram<T> {
     /// The marginal of a thin ring has a contrast of 6, and that of one skewed or curved mode less.
     pub(super) fn valley(&self) -> Option<T> {
         let (mut deepest, mut first, mut length) = (T::from_u32(LEAST_PEAK), 0, 0);
+        // The longer the run, the taller the clumps that single trips into a tail leave.
+        let padding = 1 + self.total() / 4_096;
         for bin in 0..BINS as u32 {
-            let contrast = self.contrast(bin as usize);
+            let contrast = self.contrast(bin as usize, padding);
             if contrast > deepest {
                 (deepest, first, length) = (contrast, bin, 1);
             } else if contrast == deepest && length > 0 && bin == first + length {
@@ -114,6 +121,6 @@ impl<T: Float> Histogram<T> {
     /// make a borderline one come and go.
     pub(super) fn dips_at(&self, x: T) -> bool {
         let bin = ((x - self.low) * self.scale).to_u32() as usize;
-        self.contrast(bin) > T::from_u32(LEAST_PEAK / 2)
+        self.contrast(bin, 1) > T::from_u32(LEAST_PEAK / 2)
     }
 }

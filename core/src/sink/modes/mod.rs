@@ -148,6 +148,10 @@ impl<T: Float, const N: usize, const K: usize> Modes<T, N, K> {
                 centre: core::array::from_fn(|i| moments.mean(i).unwrap_or(T::NAN)),
                 spread: core::array::from_fn(|i| moments.sd(i).unwrap_or(T::NAN)),
             };
+            // A few brief visits do not show that a mode is light, only that it is hard to reach.
+            if mode.weight.probability * mode.weight.ess < T::of(10.0) {
+                return Err(Problem::LowEss);
+            }
             for other in &mut modes {
                 if mode.weight.probability > other.weight.probability {
                     core::mem::swap(other, &mut mode);
