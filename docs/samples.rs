@@ -14,6 +14,7 @@ pages! {
     default_kernel "default-kernel.md"
     guide "guide.md"
     kernels "kernels.md"
+    tempering "tempering.md"
     running "running.md"
     sinks "sinks.md"
     variates "variates.md"

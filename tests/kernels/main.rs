@@ -26,3 +26,4 @@ mod long_runs;
 mod metropolis;
 mod models;
 mod robustness;
+mod slice;

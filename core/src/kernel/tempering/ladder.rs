@@ -152,7 +152,7 @@ impl<T: Float, const M: usize> Ladder<T, M> {
         let ideal = steps / (T::of(2.0) + T::of(2.0) * waits.sum::<T>());
         let pace = T::from_u32(trips) / ideal;
         self.restraint = match self.restraint {
-            _ if self.excess() < T::of(0.4) => None,
+            _ if self.excess() < T::of(0.65) => None,
             share if !self.has_heavy_tails => share
                 .map(|share| T::of(1.3) * share)
                 .filter(|&share| share < T::ONE),
@@ -176,7 +176,9 @@ impl<T: Float, const M: usize> Ladder<T, M> {
             goal.at_most(root)
         };
         let pace = match self.excess() {
-            _ if self.restraint.is_none() => T::of(0.5),
+            // A top that has stopped spreading is held by bounds or a prior, and is safe to heat.
+            excess if excess < T::of(0.65) && root < T::of(0.25) => T::of(0.15),
+            excess if excess < T::of(1.4) || self.restraint.is_none() => T::of(0.5),
             excess if excess > T::of(2.7) => T::of(1.25),
             excess if excess > T::of(1.9) => T::ONE,
             _ => T::of(0.8),

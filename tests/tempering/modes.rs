@@ -1,0 +1,188 @@
+//! The modes sink, on exact draws and on chains.
+
+use chainless::kernel::adaptive::{AdaptiveWalk, Auto};
+use chainless::sink::{Mode, Modes};
+use chainless::variate::{generator, standard_normal, unit};
+use chainless::{DefaultRng, Float, Problem};
+
+use crate::models::pick;
+use crate::posteriors::{Model, Visitor, shapes};
+use crate::{errors_off, survey};
+
+fn of<const N: usize>(
+    draws: usize,
+    seed: u64,
+    mut draw: impl FnMut(&mut DefaultRng) -> [f32; N],
+) -> Result<Vec<Mode<f32, N>>, Problem> {
+    let (mut modes, rng) = (Modes::<f32, N>::new(), &mut generator(seed));
+    (0..draws).for_each(|_| modes.push(&draw(rng)));
+    modes.estimate().map(|modes| modes.to_vec())
+}
+
+fn normal(rng: &mut DefaultRng) -> f32 {
+    standard_normal(rng)
+}
+
+#[test]
+fn modes_of_unlike_sizes_are_found_at_any_scale() {
+    const WEIGHTS: [f64; 5] = [0.45, 0.3, 0.15, 0.08, 0.02];
+    // Some share a place on one axis, and the third and fourth are close beside the whole.
+    const MODES: [([f32; 2], f32); 5] = [
+        ([0.0, 0.0], 1.0),
+        ([0.0, 30.0], 2.0),
+        ([500.0, 0.0], 0.01),
+        ([500.2, 0.0], 0.01),
+        ([-40.0, 30.0], 3.0),
+    ];
+    for (seed, scale) in [(1, 1e-10), (2, 1.0), (3, 1e10)] {
+        let found = of(100_000, seed, |rng| {
+            let (centre, sd) = MODES[pick(&WEIGHTS, rng)];
+            centre.map(|centre| scale * (centre + sd * normal(rng)))
+        })
+        .unwrap();
+        assert_eq!(found.len(), 5);
+        for ((mode, weight), (centre, sd)) in found.iter().zip(WEIGHTS).zip(MODES) {
+            assert!(errors_off(mode.weight, weight) < 4.0);
+            for (axis, centre) in centre.into_iter().enumerate() {
+                assert!(
+                    (mode.centre[axis] / scale - centre).abs() < 0.1 * sd,
+                    "{mode:?}"
+                );
+                assert!(
+                    (mode.spread[axis] / scale / sd - 1.0).abs() < 0.1,
+                    "{mode:?}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn modes_seven_sds_apart_on_one_axis_of_eight_are_told_apart() {
+    let found = of(20_000, 1, |rng| {
+        let mut x = [0.0; 8].map(|_| normal(rng));
+        x[5] += if unit::<f32>(rng) < 0.3 { -3.5 } else { 3.5 };
+        x
+    });
+    crate::assert_lower_mode(found, 5, 0.3);
+}
+
+#[test]
+fn skewed_and_heavy_tailed_draws_are_one_mode() {
+    let shapes: [fn(&mut DefaultRng) -> f32; 4] = [
+        |rng| (2.0 * normal(rng)).exp(),
+        |rng| normal(rng) / normal(rng),
+        |rng| normal(rng).powi(2),
+        unit,
+    ];
+    for (shape, seed) in shapes
+        .into_iter()
+        .flat_map(|shape| (0..10).map(move |seed| (shape, seed)))
+    {
+        assert_eq!(
+            of(30_000, seed, |rng| [shape(rng)]).map(|modes| modes.len()),
+            Ok(1)
+        );
+    }
+}
+
+#[test]
+fn curved_posteriors_are_one_mode() {
+    struct Whole;
+    impl Visitor for Whole {
+        fn visit<T: Float, const N: usize>(
+            &mut self,
+            Model {
+                name,
+                log_density,
+                start,
+                ..
+            }: Model<T, N>,
+        ) {
+            let runs = (0..5).flat_map(|seed| {
+                [
+                    survey(&log_density, start, Auto::new(), [5_000, 20_000], seed),
+                    survey(
+                        &log_density,
+                        start,
+                        AdaptiveWalk::new(),
+                        [5_000, 60_000],
+                        seed,
+                    ),
+                ]
+            });
+            let counts: Vec<_> = runs.map(|run| run.map(|modes| modes.len())).collect();
+            // Any sink refuses a chain that sticks at an infinite density, or crawls round a ring.
+            let is_right = |count| {
+                matches!(
+                    count,
+                    &(Ok(1) | Err(Problem::StickySpell | Problem::LowEss))
+                )
+            };
+            assert!(
+                counts.contains(&Ok(1)) && counts.iter().all(is_right),
+                "{name}: {counts:?}"
+            );
+        }
+    }
+    shapes::visit::<f32>(&mut Whole);
+}
+
+#[test]
+fn draws_that_do_not_mix_are_refused() {
+    for (from, to) in [
+        (10_000, 20_000),
+        (19_000, 20_000),
+        (5_000, 5_300),
+        (0, 2_000),
+    ] {
+        let mut count = 0;
+        let found = of(20_000, 1, |rng| {
+            count += 1;
+            [normal(rng)
+                + if (from..to).contains(&count) {
+                    40.0
+                } else {
+                    0.0
+                }]
+        });
+        assert!(found.is_err(), "{from} to {to}: {found:?}");
+    }
+}
+
+#[test]
+fn it_refuses_what_other_sinks_do() {
+    assert_eq!(of(3, 1, |rng| [normal(rng)]), Err(Problem::TooFewDraws));
+    assert_eq!(of(2_000, 1, |_| [1.5]), Err(Problem::Stuck));
+    assert_eq!(
+        of(2_000, 1, |rng| [normal(rng), 1.5]),
+        Err(Problem::Constant)
+    );
+    assert_eq!(
+        of(2_000, 1, |rng| [normal(rng).ln()]),
+        Err(Problem::NonFiniteDraw)
+    );
+    assert_eq!(
+        of(2_000, 1, |rng| [1e6 + 0.05 * normal(rng)]),
+        Err(Problem::CoarsePosition)
+    );
+    let ten = |rng: &mut DefaultRng| [20.0 * pick(&[1.0; 10], rng) as f32 + normal(rng)];
+    assert_eq!(of(50_000, 1, ten), Err(Problem::TooManyValues));
+}
+
+#[test]
+fn clearing_leaves_nothing_behind() {
+    let (mut used, mut fresh, rng) = (
+        Modes::<f32, 1>::new(),
+        Modes::<f32, 1>::new(),
+        &mut generator(1),
+    );
+    (0..2_000).for_each(|i| used.push(&[normal(rng) + (i % 2 * 50) as f32]));
+    used.clear();
+    for _ in 0..2_000 {
+        let x = [normal(rng)];
+        used.push(&x);
+        fresh.push(&x);
+    }
+    assert!(used.estimate().is_ok() && used.estimate() == fresh.estimate());
+}
