@@ -77,13 +77,14 @@ impl<T: Float> LaterShares<T> {
 
     /// Takes in a share, and gives the derivative by its logit unless it is the last.
     fn add(&mut self, share: T, slope: T, length: u16) -> Option<T> {
-        if self.count >= length {
-            *self = Self::NONE;
-        }
         self.count += 1;
         self.sum += share;
         self.moment += share * slope;
         let spread = self.moment + T::from_u32(self.count.into());
-        (self.count > 1).then(|| share * slope + T::ONE - share / self.sum * spread)
+        let by_logit = (self.count > 1).then(|| share * slope + T::ONE - share / self.sum * spread);
+        if self.count >= length {
+            *self = Self::NONE;
+        }
+        by_logit
     }
 }

@@ -1,12 +1,16 @@
 //! Hamiltonian Monte Carlo with a path length that warm-up learns.
 
-use super::leapfrog::{DIVERGENCE, Leapfrog, Pace, Phase, Site, Trajectory, Trip, breakdown, dot};
+use super::leapfrog::{Leapfrog, Pace, Phase, Site, Trajectory, Trip, breakdown, dot};
 use super::{Hamiltonian, Metric};
 use crate::kernel::Outcome;
 use crate::kernel::adaptive::frame::shifted;
 use crate::matrix::Cholesky;
 use crate::target::Gradient;
 use crate::{Float, Rng, math, variate};
+
+/// A range of energies beyond which the simulation has broken down. It is below that of NUTS, since
+/// a path of a few steps ends before an error has had time to explode.
+const DIVERGENCE: f64 = 500.0;
 
 /// Hamiltonian Monte Carlo (Duane, Kennedy, Pendleton and Roweth, 1987), with its metric, step size
 /// and path length learnt in warm-up.
@@ -15,7 +19,7 @@ use crate::{Float, Rng, math, variate};
 /// roughly round. Each path's length is drawn afresh, so that none keeps returning to its start.
 ///
 /// A step evaluates the gradient at most `STEPS` times, and once more if another kernel has moved
-/// the point. RAM: about N² + 4 N + 20 floats, or 5 N + 20 in the [`diagonal`](Self::diagonal) form.
+/// the point. RAM: about N² + 5 N + 20 floats, or 6 N + 20 in the [`diagonal`](Self::diagonal) form.
 ///
 /// ```
 /// use chainless::{Chain, Summary, kernel::hamiltonian::Hmc};
@@ -56,10 +60,10 @@ pub struct Path<T, const STEPS: u32> {
 impl<T: Float, const STEPS: u32> Path<T, STEPS> {
     /// Lengthens the path if the squared jump was still growing faster than time^`POWER` at its end.
     ///
-    /// The power is that of a Gaussian after a quarter turn, when a draw is independent of the last.
-    /// A lower one would favour half turns, which are good for means and useless for variances.
+    /// On a Gaussian this stops at a third of an orbit. A lower power would favour half orbits, which
+    /// are good for means and useless for variances.
     fn learn<const N: usize>(&mut self, jump: &[T; N], momentum: &[T; N], time: T, gain: T) {
-        const POWER: f64 = 1.4;
+        const POWER: f64 = 1.2;
         let growth = T::of(2.0) * time * dot(jump, momentum) - T::of(POWER) * dot(jump, jump);
         let signal = growth / (T::from_u32(N as u32) * self.length * self.length);
         self.length *= T::ONE + gain * signal.at_least(-T::of(2.0)).at_most(T::of(2.0));

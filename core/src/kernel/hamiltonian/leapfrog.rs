@@ -1,13 +1,9 @@
 //! Simulating the motion, and what a rule for the length of a trajectory works with.
 
 use super::Metric;
-use crate::kernel::adaptive::frame::shifted;
 use crate::kernel::{Events, Outcome};
 use crate::target::Gradient;
 use crate::{Float, Rng};
-
-/// An error in the energy beyond which the simulation has broken down.
-pub(super) const DIVERGENCE: f64 = 1_000.0;
 
 /// A rule for how far to follow the motion, and where on the way to stop.
 pub trait Trajectory<T, const N: usize> {
@@ -65,6 +61,13 @@ pub struct Phase<T, const N: usize> {
 }
 
 impl<T: Float, const N: usize> Phase<T, N> {
+    #[inline(always)]
+    fn kick(&mut self, time: T) {
+        for i in 0..N {
+            self.momentum[i] += time * self.force[i];
+        }
+    }
+
     /// Kinetic plus potential energy, which an exact simulation would keep constant.
     #[inline(always)]
     pub(super) fn energy(&self) -> T {
@@ -112,13 +115,13 @@ impl<L, D> Leapfrog<'_, L, D> {
         L: Metric<T, N>,
         D: Gradient<[T; N], Float = T>,
     {
-        let (site, half) = (&mut phase.site, T::of(0.5) * time);
-        let midway = shifted(&phase.momentum, half, &phase.force);
-        site.position = shifted(&site.position, time, &self.metric.colour(&midway));
+        phase.kick(T::of(0.5) * time);
+        let site = &mut phase.site;
+        self.metric.drift(&mut site.position, &phase.momentum, time);
         self.target.wrap(&mut site.position);
         (site.log_density, site.gradient) = self.target.log_density_and_gradient(&site.position);
         phase.force = self.metric.force(&site.gradient);
-        phase.momentum = shifted(&midway, half, &phase.force);
+        phase.kick(T::of(0.5) * time);
     }
 }
 

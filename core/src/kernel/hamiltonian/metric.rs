@@ -23,6 +23,9 @@ impl<T: Float, const N: usize> Metric<T, N> for [T; N] {}
 
 mod sealed {
     pub trait Mass<T, const N: usize> {
+        /// Adds `time` · L p to a position: the drift of a whitened momentum.
+        fn drift(&self, position: &mut [T; N], momentum: &[T; N], time: T);
+
         /// Lᵀ g: a gradient in whitened coordinates.
         fn force(&self, gradient: &[T; N]) -> [T; N];
 
@@ -35,6 +38,12 @@ mod sealed {
     }
 }
 
+/// The length of a row of a triangle, with a 0 more if that makes whole pairs, which vectorise.
+#[inline(always)]
+fn paired<const N: usize>(row: usize) -> usize {
+    N.min((row | 1) + 1)
+}
+
 /// The gain, lowered if need be so that no one move changes a variance by more than half.
 fn limited<T: Float>(gain: T, squares: T) -> T {
     gain / (T::of(2.0) * gain * squares).at_least(T::ONE)
@@ -42,8 +51,25 @@ fn limited<T: Float>(gain: T, squares: T) -> T {
 
 impl<T: Float, const N: usize> sealed::Mass<T, N> for Cholesky<T, N> {
     #[inline(always)]
+    fn drift(&self, position: &mut [T; N], momentum: &[T; N], time: T) {
+        for i in 0..N {
+            let mut sums = [-T::ZERO; 2];
+            for j in 0..paired::<N>(i) {
+                sums[j % 2] += self.rows[i][j] * momentum[j];
+            }
+            position[i] += time * (sums[0] + sums[1]);
+        }
+    }
+
+    #[inline(always)]
     fn force(&self, gradient: &[T; N]) -> [T; N] {
-        self.transposed_times(gradient)
+        let mut force = [-T::ZERO; N];
+        for i in 0..N {
+            for j in 0..paired::<N>(i) {
+                force[j] += self.rows[i][j] * gradient[i];
+            }
+        }
+        force
     }
 
     fn balance(&mut self, jump: &[T; N], kick: &[T; N], gain: T) {
@@ -56,8 +82,19 @@ impl<T: Float, const N: usize> sealed::Mass<T, N> for Cholesky<T, N> {
 
 impl<T: Float, const N: usize> sealed::Mass<T, N> for [T; N] {
     #[inline(always)]
+    fn drift(&self, position: &mut [T; N], momentum: &[T; N], time: T) {
+        for i in 0..N {
+            position[i] += time * self[i] * momentum[i];
+        }
+    }
+
+    #[inline(always)]
     fn force(&self, gradient: &[T; N]) -> [T; N] {
-        self.colour(gradient)
+        let mut force = *gradient;
+        for i in 0..N {
+            force[i] *= self[i];
+        }
+        force
     }
 
     fn balance(&mut self, jump: &[T; N], kick: &[T; N], gain: T) {

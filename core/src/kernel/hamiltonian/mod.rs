@@ -59,8 +59,8 @@ impl<P: Trajectory<T, N>, T: Float, const N: usize, L: Metric<T, N>> Hamiltonian
         }
     }
 
-    /// Has warm-up aim for this mean acceptance probability, which is between 0 and 1. A higher one
-    /// gives shorter steps, which cost more and diverge less.
+    /// Has warm-up aim for this mean acceptance probability, in place of 0.8 for [`Nuts`] and 0.85 for
+    /// [`Hmc`]. A higher one gives shorter steps, which cost more and diverge less.
     ///
     /// ```
     /// use chainless::kernel::hamiltonian::Nuts;
@@ -131,9 +131,10 @@ impl<P: Trajectory<T, N>, T: Float, const N: usize, L: Metric<T, N>> Hamiltonian
     }
 
     /// Follows one trajectory, and moves the point to the place that it picks.
-    #[inline(always)]
-    fn travel<const TUNE: bool>(
+    #[inline]
+    fn travel(
         &mut self,
+        learning_rate: Option<T>,
         point: &mut Point<[T; N]>,
         target: &mut impl Gradient<[T; N], Float = T>,
         rng: &mut impl Rng,
@@ -146,7 +147,7 @@ impl<P: Trajectory<T, N>, T: Float, const N: usize, L: Metric<T, N>> Hamiltonian
         let launch = leapfrog.launch(&site, variate::standard_normals(rng));
         let pace = Pace {
             step_size: self.tuning.step_size,
-            learning_rate: TUNE.then(|| self.tuning.rate()),
+            learning_rate,
         };
         let trip = self
             .trajectory
@@ -193,7 +194,7 @@ where
 
     #[inline]
     fn step(&mut self, point: &mut Point<[T; N]>, target: &mut D, rng: &mut R) -> Outcome {
-        let trip = self.travel::<false>(point, target, rng);
+        let trip = self.travel(None, point, target, rng);
         trip.outcome.with(self.tuning.warnings())
     }
 
@@ -203,7 +204,7 @@ where
             self.tuning.explore(P::MOST_STEPS, point, target, rng)
         } else {
             let from = self.site(point, target);
-            let trip = self.travel::<true>(point, target, rng);
+            let trip = self.travel(Some(self.tuning.rate()), point, target, rng);
             let to = self.site(point, target);
             self.tuning
                 .learn(&from, &to, trip.acceptance, T::from_f32(P::ACCEPTANCE));

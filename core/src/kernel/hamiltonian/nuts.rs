@@ -1,12 +1,14 @@
 //! The no-U-turn sampler, without recursion.
 
-use super::leapfrog::{DIVERGENCE, Leapfrog, Pace, Phase, Site, Trajectory, Trip, breakdown, dot};
+use super::leapfrog::{Leapfrog, Pace, Phase, Site, Trajectory, Trip, breakdown, dot};
 use super::{Hamiltonian, Metric};
-use crate::kernel::Outcome;
+use crate::kernel::{Events, Outcome};
 use crate::matrix::Cholesky;
 use crate::target::Gradient;
 use crate::{Float, Rng, math, variate};
-use core::mem::swap;
+
+/// An error in the energy beyond which the simulation has broken down.
+const DIVERGENCE: f64 = 1_000.0;
 
 /// The no-U-turn sampler (Hoffman and Gelman, 2014) in its multinomial form (Betancourt, 2017), with
 /// its metric and step size learnt in warm-up.
@@ -15,7 +17,7 @@ use core::mem::swap;
 /// suits posteriors whose scale differs from place to place.
 ///
 /// A step evaluates the gradient at most 2^`DEPTH` − 1 times, and once more if another kernel has
-/// moved the point. RAM: about N² + (3 `DEPTH` + 4) N + 20 floats, with N for N² in the
+/// moved the point. RAM: about N² + (3 `DEPTH` + 5) N + 20 floats, with N for N² in the
 /// [`diagonal`](Self::diagonal) form. For another depth, name the type and use
 /// [`untuned`](Hamiltonian::untuned).
 ///
@@ -75,19 +77,18 @@ impl<T: Float, const N: usize> Span<T, N> {
         }
     }
 
-    /// Puts an `earlier` span of the same `height` in front, and says whether the whole has turned.
+    /// Puts an `earlier` span in front, and says whether the whole has turned.
     #[inline(always)]
-    fn join(&mut self, earlier: &Self, height: usize) -> bool {
+    fn join(&mut self, earlier: &Self) -> bool {
         let sum = added(&earlier.sum, &self.sum);
-        let mut turned = has_turned(&earlier.first, &sum, &self.last);
-        if height > 0 {
-            // A whole orbit looks straight from its ends. Each half with one step of the other does not.
-            turned |= has_turned(
+        // A whole orbit looks straight from its ends. Each half with one step of the other does not.
+        let turned = has_turned(&earlier.first, &sum, &self.last)
+            | has_turned(
                 &earlier.first,
                 &added(&earlier.sum, &self.first),
                 &self.first,
-            ) | has_turned(&earlier.last, &added(&earlier.last, &self.sum), &self.last);
-        }
+            )
+            | has_turned(&earlier.last, &added(&earlier.last, &self.sum), &self.last);
         (self.first, self.sum) = (earlier.first, sum);
         turned
     }
@@ -108,14 +109,26 @@ impl<T: Float, const N: usize, const DEPTH: usize> Tree<T, N, DEPTH> {
     /// Gives the height at which a span turned, if one did.
     #[inline(always)]
     fn add(&mut self, momentum: &[T; N], index: u32, height: usize) -> Option<usize> {
-        let mut span = Span::of(*momentum);
         // The trajectory so far waits at the subtree's own height, as its sibling.
         let place = index | 1 << height;
-        for (level, waiting) in self.waiting.iter_mut().enumerate() {
+        let (leaf, higher) = self.waiting.split_first_mut()?;
+        if place & 1 == 0 {
+            leaf.sum = *momentum;
+            return None;
+        }
+        let mut span = Span {
+            first: leaf.sum,
+            last: *momentum,
+            sum: added(&leaf.sum, momentum),
+        };
+        if has_turned(&span.first, &span.sum, momentum) {
+            return Some(0);
+        }
+        for (level, waiting) in (1..DEPTH).zip(higher) {
             if place >> level & 1 == 0 {
                 *waiting = span;
                 break;
-            } else if span.join(waiting, level) {
+            } else if span.join(waiting) {
                 return Some(level);
             }
         }
@@ -143,53 +156,94 @@ impl<T: Float, const N: usize, const DEPTH: usize> Trajectory<T, N> for Tree<T, 
         rng: &mut impl Rng,
     ) -> Trip<T> {
         let start = launch.energy();
-        let (mut head, mut tail, mut pick) = (launch, launch, launch.site);
+        let (mut ends, mut picks) = ([launch; 2], Picks::new(launch.site));
         self.waiting[0] = Span::of(launch.momentum);
-        let (turns, mut time) = (rng.next_u32(), pace.step_size);
-        let (mut outcome, mut old_weight) = (Outcome::REJECTED, T::ONE);
-        let (mut steps, mut acceptance) = (0, T::ZERO);
+        let sides = rng.next_u32();
+        let (mut events, mut old_weight) = (Events::empty(), T::ONE);
+        let (mut steps, mut acceptance, mut has_moved) = (0, T::ZERO, false);
 
         'doubling: for height in 0..DEPTH {
-            // Either way is as good at first, since the momentum is as likely as its opposite.
-            if height > 0 && turns >> (31 - height) & 1 == 1 {
-                let so_far = &mut self.waiting[height];
-                swap(&mut so_far.first, &mut so_far.last);
-                swap(&mut head, &mut tail);
-                time = -time;
-            }
+            let side = (sides >> (31 - height) & 1) as usize;
+            let time = [pace.step_size, -pace.step_size][side];
+            let so_far = &mut self.waiting[height];
+            (so_far.first, so_far.last) = (ends[1 - side].momentum, ends[side].momentum);
+            let mut head = ends[side];
             let (mut new_weight, mut turned) = (T::ZERO, None);
             for index in 0..1 << height {
                 leapfrog.step(&mut head, time);
                 steps += 1;
                 let error = head.energy() - start;
                 if !(error.is_finite() && error < T::of(DIVERGENCE)) {
-                    outcome.events = breakdown(head.site.log_density);
+                    events = breakdown(head.site.log_density);
                     break 'doubling;
                 }
                 // The limit keeps sums finite. At equilibrium it is met once in 10²⁶ steps.
                 let weight = math::exp((-error).at_most(T::of(60.0)));
                 acceptance += weight.at_most(T::ONE);
                 new_weight += weight;
-                if index == 0 || variate::unit::<T>(rng) * new_weight < weight {
-                    pick = head.site;
-                }
+                picks.offer(&head.site, variate::unit::<T>(rng) * new_weight <= weight);
                 turned = self.add(&head.momentum, index, height);
                 if turned.is_some_and(|level| level < height) {
                     break 'doubling;
                 }
             }
             // Favouring the new half carries the chain further than picking evenly would.
-            if variate::unit::<T>(rng) * old_weight < new_weight {
-                (*stop, outcome) = (pick, Outcome::ACCEPTED);
-            }
+            let prefers_new = variate::unit::<T>(rng) * old_weight < new_weight;
+            picks.merge(prefers_new);
+            has_moved |= prefers_new;
             old_weight += new_weight;
             if turned.is_some() {
                 break;
             }
+            ends[side] = head;
         }
+        *stop = picks.sites[picks.overall.min(2)];
         Trip {
-            outcome,
+            outcome: Outcome {
+                proposed: 1,
+                accepted: has_moved.into(),
+                events,
+            },
             acceptance: acceptance / T::from_u32(steps),
         }
     }
+}
+
+/// The places picked from the whole trajectory and from its newest subtree, and a spare slot.
+///
+/// Picks are random, so a processor would mispredict a branch on them. The slots trade roles instead.
+struct Picks<T, const N: usize> {
+    sites: [Site<T, N>; 3],
+    overall: usize,
+    newest: usize,
+    spare: usize,
+}
+
+impl<T: Float, const N: usize> Picks<T, N> {
+    #[inline(always)]
+    fn new(site: Site<T, N>) -> Self {
+        Self {
+            sites: [site; 3],
+            overall: 0,
+            newest: 1,
+            spare: 2,
+        }
+    }
+
+    #[inline(always)]
+    fn offer(&mut self, site: &Site<T, N>, is_picked: bool) {
+        self.sites[self.spare.min(2)] = *site;
+        swap_if(is_picked, &mut self.newest, &mut self.spare);
+    }
+
+    #[inline(always)]
+    fn merge(&mut self, prefers_newest: bool) {
+        swap_if(prefers_newest, &mut self.overall, &mut self.newest);
+    }
+}
+
+#[inline(always)]
+fn swap_if(condition: bool, a: &mut usize, b: &mut usize) {
+    let difference = core::hint::select_unpredictable(condition, *a ^ *b, 0);
+    (*a, *b) = (*a ^ difference, *b ^ difference);
 }

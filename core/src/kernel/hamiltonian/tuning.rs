@@ -12,7 +12,7 @@ const ROUGH: u32 = 20;
 /// The age to which new data sets learning back.
 const SUPPLE: u32 = 100;
 /// After new data, this many misfits in a row show that the tuning is no longer of use.
-const PATIENCE: u8 = 5;
+const PATIENCE: u8 = 24;
 
 /// All that warm-up learns. The metric is the explorer's shape.
 #[derive(Clone, Debug)]
@@ -21,8 +21,10 @@ pub(super) struct Tuning<T, const N: usize, L> {
     pub(super) step_size: T,
     /// Warm-up steps since the explorer arrived, or 0 before that.
     age: u32,
-    /// How many more misfits in a row will restart the explorer, or 0 if the data has not changed.
-    patience: u8,
+    /// Whether the data has changed since the tuning was last settled.
+    retargeted: bool,
+    /// If so, for how many steps in a row each axis has been far too short or too long.
+    misfits: [u8; N],
     /// The user's settings.
     pub(super) acceptance: Option<T>,
     pub(super) first_step_size: Option<T>,
@@ -33,7 +35,8 @@ impl<T: Float, const N: usize, L: Metric<T, N>> Tuning<T, N, L> {
         explorer: Explorer::IDLE,
         step_size: T::ZERO,
         age: 0,
-        patience: 0,
+        retargeted: false,
+        misfits: [0; N],
         acceptance: None,
         first_step_size: None,
     };
@@ -66,7 +69,8 @@ impl<T: Float, const N: usize, L: Metric<T, N>> Tuning<T, N, L> {
     }
 
     fn forget(&mut self) {
-        (self.step_size, self.age, self.patience) = (T::of(0.4), 0, 0);
+        (self.step_size, self.age) = (T::of(0.4), 0);
+        (self.retargeted, self.misfits) = (false, [0; N]);
     }
 
     pub(super) fn is_exploring(&self) -> bool {
@@ -117,10 +121,10 @@ impl<T: Float, const N: usize, L: Metric<T, N>> Tuning<T, N, L> {
             .at_most(T::of(2.0));
 
         let metric = &mut self.explorer.frame.shape;
-        let jump = metric.whiten(&shifted(&to.position, -T::ONE, &from.position));
-        let kick = metric.force(&shifted(&to.gradient, -T::ONE, &from.gradient));
-        let (out, back) = (dot(&jump, &jump), dot(&kick, &kick));
-        if (out + back).is_finite() {
+        let moved = shifted(&to.position, -T::ONE, &from.position);
+        let turned = shifted(&to.gradient, -T::ONE, &from.gradient);
+        let (jump, kick) = (metric.whiten(&moved), metric.force(&turned));
+        if (dot(&jump, &jump) + dot(&kick, &kick)).is_finite() {
             metric.balance(&jump, &kick, T::of(0.6) * rate);
         }
         let in_range = |width: &T| *width > T::of(1e-32) && *width < T::of(1e16);
@@ -128,23 +132,14 @@ impl<T: Float, const N: usize, L: Metric<T, N>> Tuning<T, N, L> {
 
         // At equilibrium a step changes the log-density by about √N.
         let rise = to.log_density - from.log_density;
-        let is_climbing = rise > T::of(15.0) + T::of(5.0) * math::sqrt(T::from_u32(N as u32));
         self.age = self.age.saturating_add(1);
-        if is_climbing {
+        if rise > T::of(15.0) + T::of(5.0) * math::sqrt(T::from_u32(N as u32)) {
             self.age = self.age.min(ROUGH);
         }
 
-        if self.patience > 0 {
-            let is_misfit = is_climbing || acceptance < T::of(0.01) || out > T::of(1e3) * back;
-            self.patience = if is_misfit {
-                self.patience - 1
-            } else {
-                PATIENCE
-            };
-            is_lost |= self.patience == 0;
-            if self.age >= Self::SETTLED {
-                self.patience = 0;
-            }
+        self.retargeted &= self.age < Self::SETTLED;
+        if self.retargeted {
+            is_lost |= self.no_longer_fits(&moved, &turned, acceptance);
         }
         if is_lost {
             self.explorer.start(&to.position);
@@ -152,12 +147,24 @@ impl<T: Float, const N: usize, L: Metric<T, N>> Tuning<T, N, L> {
         }
     }
 
+    /// Whether steps have long been hopeless, or far too short for some axis.
+    fn no_longer_fits(&mut self, moved: &[T; N], turned: &[T; N], acceptance: T) -> bool {
+        for i in 0..N {
+            // Between independent draws this is 2 on average, whatever the posterior.
+            let work = (moved[i] * turned[i]).abs();
+            if acceptance < T::of(0.01) || moved[i] != T::ZERO && work < T::of(0.1) {
+                self.misfits[i] = self.misfits[i].saturating_add(1);
+            } else if moved[i] != T::ZERO {
+                self.misfits[i] = 0;
+            }
+        }
+        self.misfits.iter().any(|&misfits| misfits >= PATIENCE)
+    }
+
     /// Gets ready to learn quickly again, after new data.
     pub(super) fn loosen(&mut self) {
         self.explorer.rebase();
         self.age = self.age.min(SUPPLE);
-        if self.patience == 0 {
-            self.patience = PATIENCE;
-        }
+        self.retargeted = self.age > 0;
     }
 }
