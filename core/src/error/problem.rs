@@ -29,6 +29,24 @@ macro_rules! problems {
                 }
             }
 
+            /// Lower for a cause than for its symptoms: of several problems, report the lowest.
+            ///
+            /// Unlike the [`code`](Self::code), it may change from one release to the next.
+            ///
+            /// ```
+            /// use chainless::Problem::{Divergent, LowEss};
+            ///
+            /// assert!(Divergent.precedence() < LowEss.precedence());
+            /// ```
+            pub const fn precedence(self) -> u8 {
+                enum Listed {
+                    $($name,)*
+                }
+                match self {
+                    $(Self::$name => Listed::$name as u8,)*
+                }
+            }
+
             /// The cause and what to try, as `Display` prints them.
             pub const fn message(self) -> &'static str {
                 match self {
@@ -39,6 +57,7 @@ macro_rules! problems {
     };
 }
 
+// Listed from causes to symptoms. A new problem takes the next free code, wherever it is listed.
 problems! {
     1 TooFewDraws "too few draws to judge: sample for longer"
     2 NoSuchIndex "there is no parameter or value with that index: they count from 0"
@@ -49,6 +68,7 @@ problems! {
     7 NotWarmedUp "warm-up has not found the posterior: warm up for longer, then clear the sinks"
     8 CoarseDensity "the log-density is too large for its float type to resolve: drop its constant terms or use f64, and if the start was far off warm up for longer"
     9 MissedMode "the posterior has a mode that is not sampled in proportion: rule it out with a prior or more data"
+    22 Divergent "trajectories diverged, so part of the posterior may be missed: check the gradient, declare bounds as constraints, raise with_acceptance, or sample effects in units of their scale"
     10 Stuck "the chain, or one block of it, hardly ever moves: warm up for longer, or take smaller steps"
     11 StickySpell "the chain stood still for a long spell, so it explores some region badly: warm up for longer, or reparameterise"
     12 NonFiniteDraw "a draw was NaN or infinite: check the model and any function of the draws"

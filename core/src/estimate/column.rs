@@ -2,7 +2,7 @@
 
 use super::rhat::{Rhat, chance_limit};
 use super::{Estimate, Marginal, modes};
-use crate::sink::parts::{Digest, Ranks, enough, real};
+use crate::sink::parts::{Digest, Ranks, enough, few_enough, real};
 use crate::{Float, Problem, math};
 
 /// The same parameter's marginal from each chain.
@@ -72,6 +72,8 @@ impl<'a, T: Float, I: Iterator<Item = &'a Marginal<T>> + Clone> Column<I> {
         if self.has_duplicates() {
             return Err(Problem::DuplicateChains);
         }
+        let divergences = self.0.clone().map(|chain| chain.watch.divergences);
+        few_enough(divergences.map(T::from_u32).sum(), pooled.ess_within)?;
         // An ESS above the count comes from antithetic draws, which does not help their spread.
         let disagreement = Rhat::of(&ranks).check(pooled.ess_within.at_most(pooled.count));
         if disagreement == Err(Problem::ChainsDisagree) {

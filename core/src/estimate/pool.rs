@@ -52,7 +52,6 @@ impl<'a, T: Float, C: AsRef<[Marginal<T>]>> Pool<'a, T, C> {
         if self.column(i).is_none() {
             return Err(Problem::NoSuchIndex);
         }
-        // Codes rise from causes to symptoms.
         let root_cause = (0..usize::MAX)
             .map_while(|j| Some((j, self.column(j)?.check())))
             .filter_map(|(j, verdict)| {
@@ -60,7 +59,7 @@ impl<'a, T: Float, C: AsRef<[Marginal<T>]>> Pool<'a, T, C> {
                     .err()
                     .filter(|&problem| j == i || problem != Problem::Constant)
             })
-            .min_by_key(|problem| problem.code());
+            .min_by_key(|problem| problem.precedence());
         root_cause.map_or_else(|| Ok(self.provisional(i)), Err)
     }
 

@@ -21,6 +21,7 @@ pub struct Acceptance {
     proposed: u64,
     accepted: u64,
     nan_steps: u64,
+    divergences: u64,
 }
 
 impl Acceptance {
@@ -30,6 +31,7 @@ impl Acceptance {
             proposed: 0,
             accepted: 0,
             nan_steps: 0,
+            divergences: 0,
         }
     }
 
@@ -46,6 +48,9 @@ impl Acceptance {
         self.nan_steps = self
             .nan_steps
             .wrapping_add(outcome.events.contains(Events::NAN).into());
+        self.divergences = self
+            .divergences
+            .wrapping_add(outcome.events.contains(Events::DIVERGENT).into());
     }
 
     /// How many proposals were made.
@@ -61,6 +66,11 @@ impl Acceptance {
     /// How many steps rejected a proposal because its log-density was NaN.
     pub fn nan_steps(&self) -> u64 {
         self.nan_steps
+    }
+
+    /// How many steps had a Hamiltonian trajectory that diverged.
+    pub fn divergences(&self) -> u64 {
+        self.divergences
     }
 
     /// The share of proposals that were accepted, if any were made.

@@ -1,6 +1,6 @@
 //! The distribution of a discrete variable.
 
-use super::parts::{Watch, enough, real};
+use super::parts::{Watch, enough, few_enough, real};
 use super::{Chance, Ess};
 use crate::chain::Step;
 use crate::{Float, Problem};
@@ -184,6 +184,7 @@ impl<T: Float, const K: usize> Counts<T, K> {
             .into_iter()
             .flatten()
             .fold(count, T::at_most);
+        few_enough(T::from_u32(self.watch.divergences), ess)?;
         enough(ess, count).map(|()| ess)
     }
 }

@@ -136,7 +136,7 @@ impl<T: Float> Results<T> {
         self.estimates()
             .filter_map(|(_, estimate)| estimate.err())
             .filter(|&problem| !(any_answer && problem == Problem::Constant))
-            .min_by_key(|problem| problem.code())
+            .min_by_key(|problem| problem.precedence())
     }
 
     /// The estimates as a table.

@@ -11,7 +11,7 @@ pub(crate) use digest::Digest;
 pub(crate) use ladder::Ladder;
 pub(crate) use ranks::Ranks;
 pub(crate) use sums::{Product, Sums, Wide, unbiased};
-pub(crate) use watch::{Watch, enough};
+pub(crate) use watch::{Watch, enough, few_enough};
 
 use crate::Float;
 

@@ -8,6 +8,9 @@ use crate::{Float, Problem};
 /// The effective sample size that an answer needs, and the fewest draws that can be judged.
 const ENOUGH: u32 = 100;
 
+/// The fewest effective draws that outweigh one divergence.
+const DRAWS_PER_DIVERGENCE: u32 = 100;
+
 /// What has been seen at least once, beyond the kernel's own events.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
@@ -64,6 +67,7 @@ pub(crate) struct Watch {
     /// The present and the longest run of steps that did.
     spell: u32,
     longest_spell: u32,
+    pub divergences: u32,
     target_version: u32,
     events: Events,
     signs: Signs,
@@ -75,6 +79,7 @@ impl Watch {
         moves: 0,
         spell: 0,
         longest_spell: 0,
+        divergences: 0,
         target_version: 0,
         events: Events::empty(),
         signs: Signs::empty(),
@@ -96,6 +101,9 @@ impl Watch {
             self.target_version = step.target_version;
         }
         self.events |= events;
+        if events.contains(Events::DIVERGENT) {
+            self.divergences = self.divergences.saturating_add(1);
+        }
         self.signs |= Signs::of_density(step)
             | sign(Signs::PROPOSED, proposed > 0)
             | sign(Signs::ACCEPTED, accepted > 0)
@@ -144,10 +152,15 @@ impl Watch {
             Problem::NotWarmedUp
         } else if saw(Events::MISSED_MODE) {
             Problem::MissedMode
+        } else if u64::from(self.divergences) * u64::from(DRAWS_PER_DIVERGENCE) > self.count {
+            Problem::Divergent
         } else if self.moves < 10 || self.has(Signs::PROPOSED) && !self.has(Signs::ACCEPTED) {
             Problem::Stuck
         } else if self.is_sticky::<T>() {
-            Problem::StickySpell
+            match self.divergences {
+                0 => Problem::StickySpell,
+                _ => Problem::Divergent,
+            }
         } else {
             return Ok(());
         })
@@ -180,6 +193,19 @@ impl Watch {
         } else {
             Problem::Constant
         }
+    }
+}
+
+/// Refuses `divergences` that are too many for this `ess`.
+///
+/// Each may be a failed visit to a region that is missed, and a visit is worth about one effective
+/// draw. A share of all steps would let a slow chain hide its few tries among many draws.
+pub(crate) fn few_enough<T: Float>(divergences: T, ess: T) -> Result<(), Problem> {
+    // One alone may be chance.
+    if divergences > T::ONE && divergences * T::from_u32(DRAWS_PER_DIVERGENCE) > ess {
+        Err(Problem::Divergent)
+    } else {
+        Ok(())
     }
 }
 
