@@ -6,11 +6,13 @@
 //! | a kernel, conditional or proposal of your own | [`invariance`] |
 //! | a whole model, and a way to simulate its data | [`calibration`] |
 //! | a model in both float types | [`f32_matches_f64`] |
+//! | a gradient | [`gradient()`] |
 //!
 //! Each of these is set to fail a right model for at most a share [`FALSE_ALARM_RATE`] of seeds. A
 //! run that the diagnostics refuse fails too.
 
 mod calibration;
+mod gradient;
 mod invariance;
 mod known_means;
 mod precision;
@@ -18,6 +20,7 @@ mod significance;
 mod simulation;
 
 pub use calibration::calibration;
+pub use gradient::gradient;
 pub use invariance::invariance;
 pub use known_means::known_means;
 pub use precision::f32_matches_f64;
