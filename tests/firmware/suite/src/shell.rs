@@ -10,6 +10,11 @@ pub fn checkout(path: &str) -> PathBuf {
     root.expect("the suite is three folders deep").join(path)
 }
 
+/// A path in the folder that `tests/firmware.sh` builds in.
+pub fn scratch(path: &str) -> PathBuf {
+    checkout("target/firmware").join(path)
+}
+
 /// A command, given as words, that is stopped after `seconds` so that a hang fails the suite.
 pub fn command(seconds: u32, words: &str) -> Command {
     let mut command = Command::new("timeout");
@@ -19,7 +24,7 @@ pub fn command(seconds: u32, words: &str) -> Command {
 }
 
 /// The standard output of a command that must succeed.
-pub fn output(command: &mut Command) -> Result<String> {
+pub fn run(command: &mut Command) -> Result<Vec<u8>> {
     let done = command.output().with_context(|| format!("{command:?}"))?;
     let [out, err] = [&done.stdout, &done.stderr].map(|bytes| String::from_utf8_lossy(bytes));
     ensure!(
@@ -27,5 +32,10 @@ pub fn output(command: &mut Command) -> Result<String> {
         "{command:?}: {}\n{out}{err}",
         done.status
     );
-    Ok(out.into_owned())
+    Ok(done.stdout)
+}
+
+/// The same, as text.
+pub fn output(command: &mut Command) -> Result<String> {
+    Ok(String::from_utf8(run(command)?)?)
 }

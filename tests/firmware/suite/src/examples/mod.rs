@@ -1,16 +1,25 @@
-//! The example programs, run as their users would run them.
+//! The example programs, built and run as their users would.
 
 mod bare_metal;
+mod c;
+mod embassy;
 
 use crate::shell::{checkout, command, output};
 use anyhow::Result;
 
-/// A name, and a check that goes by it.
-pub type Check = (&'static str, fn() -> Result<()>);
+/// A name, and a check that is told whether to record.
+pub type Check = (&'static str, fn(bool) -> Result<()>);
 
 pub const CHECKS: &[Check] = &[
-    ("example_m0", || bare_metal::check("thumbv6m-none-eabi")),
-    ("example_m4f", || bare_metal::check("thumbv7em-none-eabihf")),
+    ("example_m0", |_| bare_metal::check("thumbv6m-none-eabi")),
+    ("example_m4f", |_| {
+        bare_metal::check("thumbv7em-none-eabihf")
+    }),
+    ("example_embassy", |_| embassy::check()),
+    ("c_header", c::check_header),
+    ("c_hard_float", |_| c::check_calibration("m4-hard")),
+    ("c_soft_float", |_| c::check_calibration("m4-soft")),
+    ("c_interface", |_| c::check_interface()),
 ];
 
 /// What `cargo run --release` prints in an example's folder.

@@ -1,0 +1,24 @@
+//! To add a case, write its function in the file for its kind and name it in that file's `cases!`.
+//! Then `tests/firmware.sh --record NAME` gives it a line in `docs/budgets.md`.
+
+mod baselines;
+mod controls;
+mod drivers;
+mod kernels;
+mod races;
+mod sinks;
+mod variates;
+
+/// Every case, in the order of the table.
+pub fn all() -> impl Iterator<Item = &'static crate::Case> {
+    let files = [
+        controls::CASES,
+        kernels::CASES,
+        sinks::CASES,
+        drivers::CASES,
+        variates::CASES,
+        races::CASES,
+        baselines::CASES,
+    ];
+    files.into_iter().flatten()
+}

@@ -1,0 +1,127 @@
+//! Running the cases, and what they cost.
+
+use crate::chip::{Chip, Opt};
+use crate::jobs::{Checks, in_parallel};
+use crate::program::Program;
+use crate::proof;
+use anyhow::{Context, Result, ensure};
+use cases::{Case, Kind, Probe};
+use std::collections::HashMap;
+
+/// Bytes and instructions.
+#[derive(Clone, Copy, Debug)]
+pub struct Cost {
+    pub flash: f64,
+    pub ram: f64,
+    pub stack: f64,
+    pub mean: f64,
+    pub worst: f64,
+    pub once: f64,
+    /// The timed calls that went into the mean's unit.
+    calls_per_unit: f64,
+}
+
+/// The cost of each program that ran.
+pub struct Figures(HashMap<(&'static str, Chip, Opt), Cost>);
+
+impl Figures {
+    /// Links and runs each case everywhere that its kind asks for.
+    pub fn measure(cases: &[&'static Case], checks: &Checks) -> Self {
+        let on_host = in_parallel(cases, |case| {
+            let mut probe = Probe::default();
+            if !matches!(case.kind, Kind::Control(_)) {
+                checks.note(
+                    format!("{} on the host", case.name),
+                    (case.run)(&mut probe).map_err(Into::into),
+                );
+            }
+            probe.digest
+        });
+
+        let mut jobs = Vec::new();
+        // The races are last in the list and take longest, so they go first.
+        for (&case, digest) in cases.iter().zip(on_host).rev() {
+            for (chip, opt) in Chip::ALL
+                .into_iter()
+                .flat_map(|chip| Opt::ALL.map(|opt| (chip, opt)))
+            {
+                let is_race = matches!(case.kind, Kind::Race | Kind::Baseline);
+                if !is_race || (opt == Opt::Fast && chip != Chip::RV32) {
+                    jobs.push((Program { case, chip, opt }, digest));
+                }
+            }
+        }
+        let costs = in_parallel(&jobs, |(program, digest)| {
+            let cost = checks.note(program, measure(program, *digest, checks))??;
+            Some(((program.case.name, program.chip, program.opt), cost))
+        });
+
+        let figures = Self(costs.into_iter().flatten().collect());
+        checks.note("the instruments", figures.check_instruments());
+        figures
+    }
+
+    /// What a case costs above an empty program, if it ran.
+    pub fn cost(&self, case: &str, chip: Chip, opt: Opt) -> Option<Cost> {
+        let (cost, empty) = (
+            self.0.get(&(case, chip, opt))?,
+            self.0.get(&("empty", chip, opt))?,
+        );
+        Some(Cost {
+            flash: cost.flash - empty.flash,
+            ram: cost.ram - empty.ram,
+            mean: cost.mean - empty.mean * cost.calls_per_unit,
+            worst: (cost.worst - empty.worst).max(0.0),
+            once: (cost.once - empty.once).max(0.0),
+            ..*cost
+        })
+    }
+
+    fn check_instruments(&self) -> Result<()> {
+        for (chip, opt) in Chip::ALL
+            .into_iter()
+            .flat_map(|chip| Opt::ALL.map(|opt| (chip, opt)))
+        {
+            let cost = self
+                .cost("known_cost", chip, opt)
+                .context("the known case did not run")?;
+            let counted = [cost.mean, cost.worst]
+                .iter()
+                .all(|count| (1000.0..1010.0).contains(count));
+            ensure!(
+                counted && (1024.0..1200.0).contains(&cost.stack),
+                "{chip:?}, {opt:?}: {cost:?}"
+            );
+        }
+        Ok(())
+    }
+}
+
+fn measure(program: &Program, host_digest: u32, checks: &Checks) -> Result<Option<Cost>> {
+    let image = program.link()?;
+    checks.note(program, proof::check(program, &image));
+    if let Kind::Control(_) = program.case.kind {
+        return Ok(None);
+    }
+    let probe = program.run()?;
+    ensure!(
+        probe.digest == host_digest,
+        "its results differ from the host's"
+    );
+
+    let instructions = |ticks: f64| ticks / program.chip.ticks_per_instruction();
+    let units = f64::from(if probe.units > 0 {
+        probe.units
+    } else {
+        probe.calls.max(1)
+    });
+    Ok(Some(Cost {
+        flash: image.flash as f64,
+        ram: image.ram as f64,
+        stack: probe.stack.into(),
+        mean: instructions(probe.total as f64) / units,
+        worst: instructions(probe.worst.into()).round(),
+        once: instructions(probe.once.into()).round(),
+        calls_per_unit: f64::from(probe.calls) / units,
+    }))
+}
