@@ -7,6 +7,9 @@ pub mod calibrate;
 #[allow(dead_code)]
 #[path = "../../../../examples/pumps/model.rs"]
 pub mod pumps;
+#[allow(dead_code)]
+#[path = "../../../../examples/eight_schools/model.rs"]
+pub mod schools;
 
 use chainless::{Float, Target};
 

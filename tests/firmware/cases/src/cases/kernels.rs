@@ -42,7 +42,7 @@ type Walk<Scale = f32> = Metropolis<GaussianWalk<Scale>>;
 const WALK: Walk = Metropolis::new(GaussianWalk::new(1.7));
 
 /// Starts a chain where it stands, warms it up and samples, a step at a time.
-fn run<D, S: Bits + Copy, K: Kernel<S, D>, A>(
+pub(super) fn run<D, S: Bits + Copy, K: Kernel<S, D>, A>(
     probe: &mut Probe,
     chain: &mut Chain<D, S, K>,
     [warm_up, draws]: [u32; 2],
@@ -65,7 +65,7 @@ where
 /// The usual case: a kernel with no sink, whose target is then changed.
 ///
 /// A chain whose type has no name is on the stack, and is counted there.
-fn exercise<D, S: Bits + Copy, K: Kernel<S, D>>(
+pub(super) fn exercise<D, S: Bits + Copy, K: Kernel<S, D>>(
     probe: &mut Probe,
     chain: &mut Chain<D, S, K>,
 ) -> Result<(), Error> {

@@ -4,6 +4,7 @@
 mod baselines;
 mod controls;
 mod drivers;
+mod hamiltonian;
 mod kernels;
 mod races;
 mod sinks;
@@ -14,6 +15,7 @@ pub fn all() -> impl Iterator<Item = &'static crate::Case> {
     let files = [
         controls::CASES,
         kernels::CASES,
+        hamiltonian::CASES,
         sinks::CASES,
         drivers::CASES,
         variates::CASES,
