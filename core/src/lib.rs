@@ -14,6 +14,8 @@ pub mod math;
 pub mod matrix;
 pub mod variate;
 
+pub mod snapshot;
+
 pub mod target;
 
 pub mod kernel;
@@ -27,10 +29,11 @@ pub mod estimate;
 pub mod run;
 
 pub use chain::{Chain, Sink};
-pub use error::{Error, Problem};
+pub use error::{Error, Problem, SnapshotError};
 pub use estimate::{Estimate, Summary};
 pub use float::Float;
 pub use kernel::constrained::Constraint;
 pub use rand_core::{self, Rng};
+pub use snapshot::Snapshot;
 pub use target::Target;
 pub use variate::DefaultRng;

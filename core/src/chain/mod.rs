@@ -2,9 +2,11 @@
 
 mod default;
 mod sink;
+mod stored;
 
 pub use default::{ConstrainedChain, DefaultChain};
 pub use sink::{Sink, Step};
+pub use stored::Resumed;
 
 use crate::kernel::{Events, Kernel, Point};
 use crate::{DefaultRng, Error};

@@ -1,7 +1,9 @@
 //! What can go wrong: an [`Error`] in setting up, or a [`Problem`] with the draws.
 
 mod problem;
+mod snapshot;
 pub use problem::Problem;
+pub use snapshot::SnapshotError;
 
 use core::fmt;
 
@@ -74,6 +76,8 @@ pub enum Error {
     },
     /// The draws cannot support an estimate.
     Problem(Problem),
+    /// A snapshot or a frame could not be written or read.
+    Snapshot(SnapshotError),
 }
 
 impl From<Problem> for Error {
@@ -124,6 +128,7 @@ impl fmt::Display for Error {
                 "state {state} cannot be reached from the start: it needs a path through states of positive weight, by moves that can be proposed in both directions"
             ),
             Self::Problem(problem) => problem.fmt(f),
+            Self::Snapshot(error) => error.fmt(f),
         }
     }
 }

@@ -7,7 +7,7 @@ use crate::sink::sink;
 use crate::{Float, Problem};
 
 /// How many draws go into a fingerprint.
-const OPENING: u64 = 256;
+pub(super) const OPENING: u64 = 256;
 
 /// One parameter's part of a [`Summary`](super::Summary), and a sink for a single float.
 ///

@@ -4,12 +4,15 @@
 //! reads one summary or several, and gives an [`Estimate`] or a [`Problem`](crate::Problem).
 
 mod column;
+mod frame;
 mod marginal;
 mod modes;
 mod pool;
 mod rhat;
+mod stored;
 mod summary;
 
+pub use frame::EstimateFrame;
 pub use marginal::Marginal;
 pub use pool::Pool;
 pub use summary::Summary;

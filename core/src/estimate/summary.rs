@@ -23,7 +23,7 @@ use crate::{Float, Problem};
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Summary<T, const N: usize> {
-    marginals: [Marginal<T>; N],
+    pub(super) marginals: [Marginal<T>; N],
 }
 
 impl<T: Float, const N: usize> Summary<T, N> {

@@ -15,6 +15,7 @@ mod proposal;
 mod random_scan;
 mod sequence;
 mod slice;
+mod stored;
 mod tempering;
 
 pub mod adaptive;

@@ -20,9 +20,9 @@ use crate::{Error, Float, Target};
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Point<S> {
-    position: S,
+    pub(super) position: S,
     /// Of either width, so that a chain of pure Gibbs updates need not name a float type.
-    log_density: AnyFloat,
+    pub(super) log_density: AnyFloat,
     revision: u32,
 }
 

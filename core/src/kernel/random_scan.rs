@@ -26,7 +26,7 @@ use crate::{Error, Rng, variate};
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct RandomScan<K, const N: usize = 0> {
-    kernels: K,
+    pub(super) kernels: K,
     weights: [u16; N],
 }
 

@@ -18,10 +18,10 @@ use crate::kernel::{Events, Outcome};
 #[derive(Clone, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Acceptance {
-    proposed: u64,
-    accepted: u64,
-    nan_steps: u64,
-    divergences: u64,
+    pub(super) proposed: u64,
+    pub(super) accepted: u64,
+    pub(super) nan_steps: u64,
+    pub(super) divergences: u64,
 }
 
 impl Acceptance {

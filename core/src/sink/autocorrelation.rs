@@ -21,16 +21,16 @@ use crate::Float;
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Autocorrelation<T, const N: usize, const LAGS: usize> {
-    moments: Moments<T, N>,
-    lags: [[Lag<T>; LAGS]; N],
+    pub(super) moments: Moments<T, N>,
+    pub(super) lags: [[Lag<T>; LAGS]; N],
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
-struct Lag<T> {
-    draw: T,
+pub(super) struct Lag<T> {
+    pub(super) draw: T,
     /// The mean squared difference of draws this far apart, which needs no centring.
-    jump: Wide<T>,
+    pub(super) jump: Wide<T>,
 }
 
 impl<T: Float> Lag<T> {

@@ -32,15 +32,15 @@ use crate::{Float, Problem};
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Counts<T, const K: usize> {
-    counts: [u64; K],
+    pub(super) counts: [u64; K],
     /// How often the chain arrived at each value from another.
-    arrivals: [u32; K],
-    outside: u64,
-    last: u32,
-    last_witness: T,
-    watch: Watch,
-    value: Ess<T, 1>,
-    witness: Ess<T, 1>,
+    pub(super) arrivals: [u32; K],
+    pub(super) outside: u64,
+    pub(super) last: u32,
+    pub(super) last_witness: T,
+    pub(super) watch: Watch,
+    pub(super) value: Ess<T, 1>,
+    pub(super) witness: Ess<T, 1>,
 }
 
 impl<T: Float, const K: usize> Counts<T, K> {

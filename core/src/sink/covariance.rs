@@ -19,9 +19,9 @@ use crate::Float;
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Covariance<T, const N: usize> {
-    moments: Moments<T, N>,
+    pub(super) moments: Moments<T, N>,
     /// Only the part below the diagonal is used.
-    products: [[Product<T>; N]; N],
+    pub(super) products: [[Product<T>; N]; N],
 }
 
 impl<T: Float, const N: usize> Covariance<T, N> {

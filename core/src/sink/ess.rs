@@ -22,8 +22,8 @@ use crate::{Float, math};
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Ess<T, const N: usize> {
-    moments: Moments<T, N>,
-    ladders: [Ladder<T>; N],
+    pub(super) moments: Moments<T, N>,
+    pub(super) ladders: [Ladder<T>; N],
 }
 
 impl<T: Float, const N: usize> Ess<T, N> {

@@ -50,6 +50,7 @@ mod moments;
 pub(crate) mod parts;
 mod probability;
 mod quantiles;
+mod stored;
 mod thin;
 mod trace;
 

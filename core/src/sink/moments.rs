@@ -20,7 +20,7 @@ use crate::{Float, math};
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Moments<T, const N: usize> {
-    count: u64,
+    pub(super) count: u64,
     pub(super) sums: [Sums<T>; N],
 }
 

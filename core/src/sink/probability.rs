@@ -22,7 +22,7 @@ use crate::{Float, Problem};
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
-pub struct Probability<T>(Counts<T, 2>);
+pub struct Probability<T>(pub(super) Counts<T, 2>);
 
 impl<T: Float> Probability<T> {
     /// No draws yet.

@@ -19,7 +19,7 @@ use crate::Float;
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Quantiles<T, const N: usize> {
-    digests: [Digest<T>; N],
+    pub(super) digests: [Digest<T>; N],
 }
 
 impl<T: Float, const N: usize> Quantiles<T, N> {

@@ -22,9 +22,9 @@ use crate::{Error, Sink};
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Thin {
-    every: u32,
-    dropped: u32,
-    events: Events,
+    pub(super) every: u32,
+    pub(super) dropped: u32,
+    pub(super) events: Events,
 }
 
 impl Thin {

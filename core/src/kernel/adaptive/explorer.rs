@@ -20,21 +20,21 @@ const NARROWEST: f64 = 1e-30;
 #[derive(Clone, Debug)]
 pub(crate) struct Explorer<T, const N: usize, L = Cholesky<T, N>> {
     pub(crate) frame: Frame<T, N, L>,
-    axes: [Axis; N],
-    next_axis: usize,
-    survey: Survey<T>,
+    pub(super) axes: [Axis; N],
+    pub(super) next_axis: usize,
+    pub(super) survey: Survey<T>,
     /// The widths and the log-density when the present calm began.
-    calm_widths: [T; N],
-    calm_height: T,
+    pub(super) calm_widths: [T; N],
+    pub(super) calm_height: T,
     pub(crate) calm_sweeps: u32,
     pub(crate) sweeps: u32,
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Axis {
-    backwards: bool,
+pub(super) struct Axis {
+    pub(super) backwards: bool,
     /// Successes in a row, or failures if negative.
-    streak: i8,
+    pub(super) streak: i8,
 }
 
 impl<T: Float, const N: usize, L: Shape<T, N>> Explorer<T, N, L> {

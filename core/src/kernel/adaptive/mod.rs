@@ -8,6 +8,7 @@ mod compact;
 pub(super) mod explorer;
 pub(super) mod frame;
 pub(super) mod shape;
+mod stored;
 mod survey;
 mod walk;
 

@@ -12,15 +12,15 @@ use crate::{Float, Target};
 /// round of N² + N evaluations removes all correlation from a Gaussian.
 #[derive(Clone, Debug)]
 pub(super) struct Survey<T> {
-    pivot: usize,
-    probe: Probe<T>,
+    pub(super) pivot: usize,
+    pub(super) probe: Probe<T>,
     /// The revision of the point that the probes are around.
-    revision: u32,
+    pub(super) revision: u32,
 }
 
 /// The next place to evaluate. Each holds what the probes before it measured.
 #[derive(Clone, Copy, Debug)]
-enum Probe<T> {
+pub(super) enum Probe<T> {
     Resting,
     Ahead,
     Behind {

@@ -26,13 +26,13 @@ use crate::{Error, Float, Rng, Target, math};
 /// ```
 #[derive(Clone, Debug)]
 pub struct AdaptiveWalk<T, const N: usize, L = Cholesky<T, N>> {
-    explorer: Explorer<T, N, L>,
+    pub(super) explorer: Explorer<T, N, L>,
     /// Multiplies the steps that would suit a Gaussian posterior.
-    scale: T,
+    pub(super) scale: T,
     /// Warm-up steps since the explorer arrived, or 0 before that.
-    age: u32,
+    pub(super) age: u32,
     /// Whether the data has changed since the last warm-up step.
-    retargeted: bool,
+    pub(super) retargeted: bool,
 }
 
 impl<T: Float, const N: usize> AdaptiveWalk<T, N> {

@@ -48,7 +48,7 @@ use given::within;
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Block<P, K> {
     part: P,
-    kernel: K,
+    pub(super) kernel: K,
 }
 
 impl<P, K> Block<P, K> {

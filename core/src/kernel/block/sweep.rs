@@ -25,7 +25,7 @@ use crate::kernel::{Kernel, Outcome, Point, Sequence};
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Sweep<K, const N: usize> {
-    kernels: [K; N],
+    pub(in crate::kernel) kernels: [K; N],
 }
 
 impl<K, const N: usize> Sweep<K, N> {

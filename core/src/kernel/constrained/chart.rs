@@ -6,18 +6,18 @@ use crate::{Error, Float, Rng, math, variate};
 /// Maps free coordinates u to constrained values x, one coordinate after another.
 #[derive(Clone, Debug)]
 pub(super) struct Chart<T, const N: usize> {
-    constraints: [Constraint<T>; N],
-    windows: [Window<T>; N],
+    pub(super) constraints: [Constraint<T>; N],
+    pub(super) windows: [Window<T>; N],
     /// How many warm-up steps the windows have followed.
-    followed: u32,
+    pub(super) followed: u32,
 }
 
 /// The one period of the real line on which a periodic coordinate is sampled.
 #[derive(Clone, Copy, Debug)]
-struct Window<T> {
-    centre: T,
+pub(super) struct Window<T> {
+    pub(super) centre: T,
     /// The mean distance of draws from the centre.
-    spread: T,
+    pub(super) spread: T,
 }
 
 /// What a coordinate may be, given those before it.

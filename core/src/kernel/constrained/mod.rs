@@ -6,6 +6,7 @@
 mod chart;
 mod constraint;
 mod gradient;
+mod stored;
 
 pub use constraint::Constraint;
 

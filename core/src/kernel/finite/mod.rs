@@ -40,7 +40,7 @@ use crate::{Error, Float, Rng, math, variate};
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct FiniteState<Q, T> {
     matrix: Q,
-    states: usize,
+    pub(super) states: usize,
     /// Every row is divided by this one number, and what it lacks of 1 goes to staying put. The
     /// Hastings ratio is then exact even though the rows sum to 1 only roughly.
     largest_row_sum: T,

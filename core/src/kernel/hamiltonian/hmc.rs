@@ -54,7 +54,7 @@ impl<T: Float, const N: usize> Hmc<T, N, 256, [T; N]> {
 #[derive(Clone, Debug)]
 pub struct Path<T, const STEPS: u32> {
     /// The mean time.
-    length: T,
+    pub(super) length: T,
 }
 
 impl<T: Float, const STEPS: u32> Path<T, STEPS> {

@@ -8,6 +8,7 @@ mod hmc;
 mod leapfrog;
 mod metric;
 mod nuts;
+mod stored;
 mod tuning;
 
 pub use hmc::Hmc;

@@ -20,11 +20,11 @@ pub(super) struct Tuning<T, const N: usize, L> {
     pub(super) explorer: Explorer<T, N, L>,
     pub(super) step_size: T,
     /// Warm-up steps since the explorer arrived, or 0 before that.
-    age: u32,
+    pub(super) age: u32,
     /// Whether the data has changed since the tuning was last settled.
-    retargeted: bool,
+    pub(super) retargeted: bool,
     /// If so, for how many steps in a row each axis has been far too short or too long.
-    misfits: [u8; N],
+    pub(super) misfits: [u8; N],
     /// The user's settings.
     pub(super) acceptance: Option<T>,
     pub(super) first_step_size: Option<T>,

@@ -4,9 +4,9 @@ use super::cell::{Cell, ROUND};
 use crate::Float;
 use core::hint::select_unpredictable;
 
-const CELLS: usize = 48;
+pub(super) const CELLS: usize = 48;
 /// The number of draws at which the counts are halved, so that they never wrap.
-const FULL: u32 = 1 << 31;
+pub(super) const FULL: u32 = 1 << 31;
 
 /// Disjoint cells in rising order.
 ///
@@ -17,14 +17,14 @@ const FULL: u32 = 1 << 31;
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub(crate) struct Digest<T> {
     /// After the first draw, those not in use are `Cell::UNUSED`.
-    cells: [Cell<T>; CELLS],
-    len: u8,
+    pub(super) cells: [Cell<T>; CELLS],
+    pub(super) len: u8,
     /// Whether a draw was NaN or infinite, and so has no cell.
     pub spoilt: bool,
-    counted: u32,
+    pub(super) counted: u32,
     /// How many draws are passed over for each that is counted, and how many of those are to come.
-    skip: u16,
-    to_skip: u16,
+    pub(super) skip: u16,
+    pub(super) to_skip: u16,
 }
 
 impl<T: Float> Digest<T> {

@@ -3,24 +3,24 @@
 use super::real;
 use crate::{Float, math};
 
-const LEVELS: usize = 12;
+pub(super) const LEVELS: usize = 12;
 /// The fewest batches whose correlation is worth testing.
 const TESTABLE: u32 = 16;
 
 /// The means of consecutive batches of one size.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
-struct Level<T> {
-    mean: T,
+pub(super) struct Level<T> {
+    pub(super) mean: T,
     /// The sum of squared deviations from `mean`.
-    squares: T,
+    pub(super) squares: T,
     /// The sum of squared differences between neighbours.
-    jumps: T,
-    last: T,
+    pub(super) jumps: T,
+    pub(super) last: T,
 }
 
 impl<T: Float> Level<T> {
-    const EMPTY: Self = Self {
+    pub(super) const EMPTY: Self = Self {
         mean: T::ZERO,
         squares: T::ZERO,
         jumps: T::ZERO,
@@ -40,16 +40,16 @@ impl<T: Float> Level<T> {
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub(crate) struct Ladder<T> {
-    levels: [Level<T>; LEVELS],
+    pub(super) levels: [Level<T>; LEVELS],
     /// What is taken from every draw, to keep the sums small.
-    origin: T,
+    pub(super) origin: T,
     /// The sum and the length of the unfinished batch.
-    sum: T,
-    filled: u32,
+    pub(super) sum: T,
+    pub(super) filled: u32,
     /// The length of the finest batches, less 1.
-    span: u32,
+    pub(super) span: u32,
     /// How many batches the finest level has.
-    batches: u32,
+    pub(super) batches: u32,
 }
 
 impl<T: Float> Ladder<T> {

@@ -4,6 +4,7 @@ mod cell;
 mod digest;
 mod ladder;
 mod ranks;
+mod stored;
 mod sums;
 mod watch;
 

@@ -31,7 +31,7 @@ impl<T: Float> Wide<T> {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub(crate) struct Product<T> {
-    folded: Wide<T>,
+    pub(super) folded: Wide<T>,
     /// The open block's sum of products of offsets.
     pub block: T,
 }
@@ -61,16 +61,16 @@ impl<T: Float> Product<T> {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub(crate) struct Sums<T> {
-    mean: Wide<T>,
+    pub(super) mean: Wide<T>,
     /// The open block's sum of offsets.
-    sum: T,
-    square: Product<T>,
+    pub(super) sum: T,
+    pub(super) square: Product<T>,
 }
 
 const BLOCK: u32 = 64;
 
 /// How many of `count` draws are in the open block.
-fn block_length<T: Float>(count: u64) -> T {
+pub(super) fn block_length<T: Float>(count: u64) -> T {
     T::from_u32((count as u32).wrapping_sub(1) % BLOCK + 1)
 }
 

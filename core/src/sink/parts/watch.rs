@@ -14,7 +14,7 @@ const DRAWS_PER_DIVERGENCE: u32 = 100;
 /// What has been seen at least once, beyond the kernel's own events.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
-struct Signs(u16);
+pub(super) struct Signs(u16);
 
 bitflags::bitflags! {
     impl Signs: u16 {
@@ -65,12 +65,12 @@ pub(crate) struct Watch {
     /// How many steps did not stand still.
     pub moves: u64,
     /// The present and the longest run of steps that did.
-    spell: u32,
-    longest_spell: u32,
+    pub(super) spell: u32,
+    pub(super) longest_spell: u32,
     pub divergences: u32,
-    target_version: u32,
-    events: Events,
-    signs: Signs,
+    pub(super) target_version: u32,
+    pub(super) events: Events,
+    pub(super) signs: Signs,
 }
 
 impl Watch {

@@ -20,7 +20,7 @@ pub(super) struct Component<T, const N: usize> {
     /// The usual length of a local move, as a share of the component's size.
     pub(super) stride: T,
     /// In the body, the weighted density at distance r is (`reach` / (ν + r²))^((ν + N) / 2), up to a constant.
-    reach: T,
+    pub(super) reach: T,
 }
 
 #[derive(Clone, Debug)]
@@ -28,7 +28,7 @@ pub(super) struct Mixture<T, const N: usize> {
     pub(super) components: [Component<T, N>; CAPACITY],
     pub(super) len: usize,
     /// The constant that the components' reaches leave out.
-    ln_scale: T,
+    pub(super) ln_scale: T,
 }
 
 /// A place as the mixture sees it.

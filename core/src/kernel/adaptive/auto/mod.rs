@@ -6,6 +6,7 @@ mod growth;
 mod mixture;
 mod sampler;
 mod scout;
+mod stored;
 
 use super::compact;
 use super::explorer::Explorer;

@@ -12,13 +12,13 @@ use crate::{Float, Rng, Target, math};
 #[derive(Clone, Debug)]
 pub(super) struct Scout<T, const N: usize> {
     pub(super) point: Point<[T; N]>,
-    errand: Errand<T>,
+    pub(super) errand: Errand<T>,
     /// How many trips have ended since the mixture was started.
     pub(super) trips: u32,
 }
 
 #[derive(Clone, Copy, Debug)]
-enum Errand<T> {
+pub(super) enum Errand<T> {
     Resting,
     /// Being thrown `reach` widths. `best` is the log-density of the best landing so far.
     Landing {
