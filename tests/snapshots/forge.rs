@@ -81,7 +81,7 @@ impl Later {
     }
 
     pub fn auto(&mut self, n: usize) -> &mut Self {
-        match self.byte() {
+        match self.varints(2).byte() {
             0 => self.frame(n).scratch(),
             components => {
                 for _ in 0..components {

@@ -22,7 +22,7 @@ impl<S> Sink<S> for &mut Last {
 }
 
 #[derive(Debug, Default, PartialEq)]
-struct Last(Option<Outcome>);
+pub struct Last(pub Option<Outcome>);
 
 /// Runs one chain straight through, and another that moves into a new body before every step: by
 /// turns an idle chain and one that has run elsewhere. Each leg warms up, samples, then changes the data.

@@ -2,16 +2,17 @@
 
 use chainless::Constraint::Free;
 use chainless::chain::Resumed;
-use chainless::kernel::Kernel;
 use chainless::kernel::adaptive::{AdaptiveWalk, Auto};
 use chainless::kernel::constrained::Constrained;
 use chainless::kernel::hamiltonian::Hmc;
+use chainless::kernel::{Events, Kernel};
 use chainless::sink::Probability;
 use chainless::snapshot::Stored;
-use chainless::{Chain, Problem, Snapshot, Summary};
+use chainless::{Chain, Snapshot, Summary};
 
 use crate::forge::Later;
 use crate::models::*;
+use crate::resume::Last;
 
 /// `skip` follows the manual through the kernel's bytes.
 fn resumes_from_the_meaning<K>(
@@ -86,20 +87,17 @@ fn modes_are_kept_and_one_that_was_being_chased_is_not_forgotten() {
             .unwrap();
         later
     };
-    let verdict = |mut chain: Chain<_, _, Auto<f32, 2>>| {
-        let mut summary = Summary::new();
-        chain.sample(100, &mut summary);
-        summary.estimate(0).err()
+    let events = |mut chain: Chain<_, _, Auto<f32, 2>>| {
+        let mut last = Last::default();
+        chain.sample(1, &mut last);
+        last.0.unwrap().events
     };
     let mut chases = 0;
-    for _ in 0..250 {
-        original.warm_up(20);
-        if verdict(original.clone()) == Some(Problem::MissedMode) {
+    for _ in 0..1_000 {
+        original.warm_up(5);
+        if events(original.clone()).contains(Events::MISSED_MODE) {
             chases += 1;
-            assert_eq!(
-                verdict(without_scratch(&original)),
-                Some(Problem::NotWarmedUp)
-            );
+            assert!(events(without_scratch(&original)).contains(Events::NOT_WARMED_UP));
         }
     }
     assert!(chases > 0);

@@ -63,7 +63,7 @@ impl<T: Float, const N: usize, L: Shape<T, N> + Stored> Stored for Explorer<T, N
             reader.require(next_axis < N);
             reader.set(&mut self.next_axis, next_axis);
             self.calm_sweeps.read(reader);
-            reader.load_if(&mut self.sweeps, |sweeps| sweeps < u32::MAX);
+            self.sweeps.read(reader);
             self.survey.read::<N>(reader);
         });
     }

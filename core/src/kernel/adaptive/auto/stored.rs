@@ -18,15 +18,17 @@ const SCRATCH: u8 = 1;
 impl<T: Float, const N: usize> Stored for Auto<T, N> {
     const LAYOUT: Layout = Layout::named("auto")
         .count(N)
-        .room::<(u8, T, u32, bool, bool)>(1)
+        .room::<(u8, T, u32, [bool; 4])>(1)
         .room::<(T, bool, Frame<T, N>)>(CAPACITY)
         .scratch(1)
         .room::<([T; 4], u8)>(CAPACITY)
-        .room::<([T; 4], [u32; 3], [T; N], bool)>(1)
+        .room::<([T; 4], [u32; 3], [T; N])>(1)
         .room::<(Scout<T, N>, Explorer<T, N>)>(1);
 
     fn write(&self, writer: &mut Writer<'_>) {
         let mixture = &self.sampler.mixture;
+        self.sampler.in_company.write(writer);
+        writer.put_is_current(self.revision);
         (mixture.len as u8).write(writer);
         if self.is_exploring() {
             return self.explorer.write(writer);
@@ -42,6 +44,8 @@ impl<T: Float, const N: usize> Stored for Auto<T, N> {
     }
 
     fn read(&mut self, reader: &mut Reader<'_>) {
+        self.sampler.in_company.read(reader);
+        reader.load_revision(&mut self.revision);
         let len = usize::from(reader.copy(0_u8));
         reader.require(len <= CAPACITY && len != BODY);
         reader.set(&mut self.sampler.mixture.len, len);
@@ -97,7 +101,7 @@ impl<T: Float, const N: usize> Auto<T, N> {
         (self.trial.steps_left, self.scout.trips) = (0, 0);
         self.scout.recall();
         let frame = &self.sampler.mixture.at(BODY).frame;
-        self.explorer.frame.clone_from(frame);
+        self.explorer.frame.copy(frame, T::ONE);
         self.explorer.start(&frame.centre);
         self.fit.worst_place = frame.centre;
         if was_chasing_a_mode {
@@ -108,13 +112,14 @@ impl<T: Float, const N: usize> Auto<T, N> {
 
     fn write_scratch(&self, writer: &mut Writer<'_>) {
         let (mixture, fit) = (&self.sampler.mixture, &self.fit);
-        for (index, (component, record)) in mixture.live().zip(&fit.records).enumerate() {
-            let reach = if index < BODY {
-                T::ZERO
-            } else {
-                component.reach
-            };
-            [reach, component.stride, record.experience, record.worth].write(writer);
+        for (component, record) in mixture.live().zip(&fit.records) {
+            [
+                component.reach,
+                component.stride,
+                record.experience,
+                record.worth,
+            ]
+            .write(writer);
             record.jumps_owed.write(writer);
         }
         [
@@ -123,11 +128,12 @@ impl<T: Float, const N: usize> Auto<T, N> {
             fit.worst_surprise,
         ]
         .write(writer);
-        fit.worst_place.write(writer);
+        if fit.worst_surprise > T::ZERO {
+            fit.worst_place.write(writer);
+        }
         [fit.moves, fit.next_review, self.trial.steps_left].write(writer);
         let Trial { steps_left, credit } = self.trial;
         (if steps_left > 0 { credit } else { T::ZERO }).write(writer);
-        writer.put_is_current(self.revision);
         let chains = replace(&mut writer.revision, self.scout.point.revision());
         self.scout.write(writer);
         self.explorer.write(writer);
@@ -146,13 +152,13 @@ impl<T: Float, const N: usize> Auto<T, N> {
         let Mixture { ln_scale, .. } = &mut self.sampler.mixture;
         reader.load_if_within(rounding(ln_scale.abs() + T::of(64.0)), ln_scale);
         reader.read_with(Floats::Finite, &mut self.sampler.usual_excess);
-        self.fit.worst_surprise.read(reader);
-        reader.read_with(Floats::Finite, &mut self.fit.worst_place);
+        if reader.load(&mut self.fit.worst_surprise) > T::ZERO {
+            reader.read_with(Floats::Finite, &mut self.fit.worst_place);
+        }
         self.fit.moves.read(reader);
         self.fit.next_review.read(reader);
         self.trial.steps_left.read(reader);
         self.trial.credit.read(reader);
-        reader.load_revision(&mut self.revision);
         self.scout.read(reader);
         let chains = replace(&mut reader.anchor.revision, self.scout.point.revision());
         self.explorer.read(reader);
