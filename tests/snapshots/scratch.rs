@@ -117,7 +117,7 @@ fn a_summary_keeps_its_statistics_without_its_scratch() {
     let mut body = Later::new(bytes_of(&summary));
     for _ in 0..body.byte() {
         // The watch, the moments, and then a ladder of 2,501 batches.
-        body.varints(7)
+        body.varints(8)
             .floats(2)
             .scratch()
             .varints(3)
