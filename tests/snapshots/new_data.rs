@@ -5,7 +5,7 @@ use chainless::chain::Resumed;
 use chainless::kernel::adaptive::{AdaptiveWalk, Auto};
 use chainless::kernel::constrained::Constrained;
 use chainless::kernel::hamiltonian::Nuts;
-use chainless::kernel::{GaussianWalk, Kernel, Metropolis};
+use chainless::kernel::{GaussianWalk, Kernel, Metropolis, Slice, Tempering};
 use chainless::snapshot::Stored;
 use chainless::{Chain, Problem, Summary};
 
@@ -32,6 +32,8 @@ fn other_data_has_the_effect_of_update_target() {
     is_as_update_target(Auto::new());
     is_as_update_target(AdaptiveWalk::new());
     is_as_update_target(Nuts::new());
+    is_as_update_target(Slice::new());
+    is_as_update_target(Tempering::new([const { AdaptiveWalk::new() }; 4]));
     is_as_update_target(Metropolis::new(GaussianWalk::new(0.3)));
     is_as_update_target(Constrained::new([Free, Free, Positive], Auto::new()));
 }

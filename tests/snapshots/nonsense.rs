@@ -2,10 +2,10 @@
 
 use chainless::Constraint::{Between, Free, Periodic};
 use chainless::estimate::{EstimateFrame, Marginal};
-use chainless::kernel::Kernel;
 use chainless::kernel::adaptive::{AdaptiveWalk, Auto};
 use chainless::kernel::constrained::Constrained;
 use chainless::kernel::hamiltonian::{Hmc, Nuts};
+use chainless::kernel::{Kernel, Slice, Tempering};
 use chainless::sink::{Autocorrelation, Counts, Covariance};
 use chainless::snapshot::{self, Stored};
 use chainless::variate::{below, generator};
@@ -140,6 +140,12 @@ fn fuzz(tries: u32) {
     );
     fuzz_chain(Nuts::<f32, 3, 4>::untuned(), 3, tries / 2);
     fuzz_chain(Hmc::<f32, 3, 16>::untuned(), 3, tries / 2);
+    fuzz_chain(Slice::new(), 3, tries / 4);
+    fuzz_chain(
+        Tempering::new([const { AdaptiveWalk::new() }; 4]),
+        53,
+        tries / 2,
+    );
     fuzz_sinks(tries / 4);
 }
 

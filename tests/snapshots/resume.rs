@@ -156,6 +156,51 @@ fn hamiltonian_kernels_resume() {
 }
 
 #[test]
+fn slice_samplers_resume() {
+    hop_on_ridge(Slice::<f32, 3>::new(), 200);
+    hop_on_ridge(Slice::<f64, 3, _>::diagonal(), 200);
+}
+
+#[test]
+fn four_temperatures_resume() {
+    hop(
+        two_modes,
+        [15.0, 0.0],
+        Tempering::new([const { AdaptiveWalk::new() }; 4]),
+        &[2_500],
+        |_| (),
+    );
+    hop_on_ridge::<f32, _>(Tempering::new([const { Auto::new() }; 4]), 900);
+    hop_on_ridge::<f64, _>(Tempering::new([const { Nuts::new() }; 4]), 400);
+    let ladder = || Tempering::new([const { AdaptiveWalk::new() }; 4]);
+    hop_on_ridge::<f32, _>(
+        Constrained::new([Positive, Free, Between(0.0, 3.0)], ladder()),
+        800,
+    );
+    let in_block = Block::run::<0, 1>(Tempering::new([const { Slice::new() }; 4]));
+    hop_on_ridge::<f32, _>(
+        RandomScan::new((in_block, Block::run::<1, 2>(Slice::new()))),
+        1_200,
+    );
+}
+
+#[test]
+fn a_tempered_struct_resumes() {
+    let density = |s: &State| -f32::from(s.count).abs();
+    let walk = Block::new(
+        |s: &mut State| &mut s.count,
+        Metropolis::new(IntegerWalk::new(2)),
+    );
+    hop(
+        density,
+        State::blank(),
+        Tempering::new([walk; 4]),
+        &[500],
+        |_| (),
+    );
+}
+
+#[test]
 fn constraints_resume() {
     hop_on_ridge(
         Constrained::new(

@@ -5,7 +5,7 @@ use chainless::chain::Resumed;
 use chainless::kernel::adaptive::{AdaptiveWalk, Auto};
 use chainless::kernel::constrained::Constrained;
 use chainless::kernel::hamiltonian::Hmc;
-use chainless::kernel::{Events, Kernel};
+use chainless::kernel::{Events, Kernel, Slice, Tempering};
 use chainless::sink::Probability;
 use chainless::snapshot::Stored;
 use chainless::{Chain, Snapshot, Summary};
@@ -60,6 +60,18 @@ fn every_tuned_kernel_resumes_without_its_scratch() {
         resumes_from_the_meaning(AdaptiveWalk::new(), before, after, |body| {
             body.frame(3).scratch().floats(1).varints(1).scratch()
         });
+        resumes_from_the_meaning(Slice::new(), before / 10, after / 10, |body| {
+            body.frame(3).scratch().varints(1).scratch()
+        });
+        resumes_from_the_meaning(
+            Tempering::new([const { Auto::new() }; 8]),
+            2 * before,
+            2 * after,
+            |body| {
+                body.varints(7).floats(1).scratch();
+                (0..8).fold(body, |body, _| body.floats(2).point(3).scratch().auto(3))
+            },
+        );
         resumes_from_the_meaning(Hmc::new(), before / 10, after / 10, |body| {
             body.frame(3).scratch().floats(2).varints(1).scratch()
         });

@@ -1,6 +1,7 @@
 //! Slice sampling, along axes that warm-up learns.
 
 mod line;
+mod stored;
 
 use super::adaptive::Shape;
 use super::adaptive::explorer::Explorer;

@@ -16,10 +16,10 @@ pub(super) struct Ladder<T, const M: usize> {
     /// How far the cold log-likelihood strays below its mean.
     pub(super) depth: T,
     /// Whether the top rung spread much further than a normal would in the last round.
-    has_heavy_tails: bool,
+    pub(super) has_heavy_tails: bool,
     /// Heavy tails turn into funnels when heated, which trap a kernel. Since they were seen, this
     /// share of the usual gap has been as much as let states make round trips.
-    restraint: Option<T>,
+    pub(super) restraint: Option<T>,
     pub(super) round: Round<T, M>,
 }
 
@@ -27,8 +27,8 @@ pub(super) struct Ladder<T, const M: usize> {
 pub(super) struct Round<T, const M: usize> {
     pub(super) steps: u32,
     /// The mean of the cold log-likelihood, and its sum of squared deviations.
-    level: T,
-    squares: T,
+    pub(super) level: T,
+    pub(super) squares: T,
     /// The summed chances of a swap between each rung and the next hotter.
     pub(super) swaps: [T; M],
     /// The summed fall in log-likelihood from the cold rung to the top.

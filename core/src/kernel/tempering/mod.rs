@@ -5,6 +5,7 @@ mod ladder;
 mod moves;
 mod profile;
 mod replica;
+mod stored;
 mod tempered;
 mod warm_up;
 

@@ -11,7 +11,7 @@ use crate::{Float, Rng, Target, math};
 /// The steps in a spell.
 const SPELL: u32 = 64;
 /// The most cycles in a round, which keeps its sums accurate in `f32`.
-const LONGEST_ROUND: u32 = 256;
+pub(super) const LONGEST_ROUND: u32 = 256;
 
 /// How far warm-up has come.
 #[derive(Clone, Copy, Debug)]
@@ -19,9 +19,9 @@ pub(super) struct Progress {
     /// Rounds begun; 0 while the cold kernel works alone.
     pub(super) rounds: u32,
     /// The present round's length in cycles, each a spell of tuning and one of swaps.
-    cycles: u32,
+    pub(super) cycles: u32,
     /// Steps into the present cycle.
-    clock: u32,
+    pub(super) clock: u32,
     /// Whether the replicas hold the states that their kernels tune on.
     pub(super) practising: bool,
     /// Round trips in the last round and in this one.

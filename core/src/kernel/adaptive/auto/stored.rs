@@ -205,14 +205,14 @@ impl<T: Float, const N: usize> Stored for Scout<T, N> {
         };
         reader.set(&mut self.errand, errand);
         reader.set(&mut self.trips, trips);
+        if reader.loads {
+            self.point.edit();
+        }
         if best.is_finite() {
             reader.read_with(Floats::Finite, &mut self.point.position);
             let height = reader.copy(T::ZERO);
-            if reader.loads {
-                self.point.edit();
-                if height < T::INFINITY {
-                    self.point.remember(height);
-                }
+            if reader.loads && height < T::INFINITY {
+                self.point.remember(height);
             }
         }
     }

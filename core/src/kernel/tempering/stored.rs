@@ -1,0 +1,148 @@
+//! Snapshots of parallel tempering: the ladder, and each rung's state and kernel.
+
+use super::Tempering;
+use super::ladder::Round;
+use super::replica::{Leg, Replica};
+use super::tempered::{Heat, Terms};
+use super::warm_up::LONGEST_ROUND;
+use crate::kernel::Point;
+use crate::snapshot::{Floats, Layout, Reader, Stored, Writer};
+use crate::{Float, stored};
+
+/// Raise these with any change to what is in the scratch section, or to what it means.
+const LADDER_SCRATCH: u8 = 1;
+const REPLICA_SCRATCH: u8 = 1;
+
+stored!(impl[T: Float, const M: usize] Round<T, M> as "round" { steps, level, squares, swaps, falls, strides });
+
+impl<K: Stored, S: Stored + Clone, T: Float, const M: usize> Stored for Tempering<K, S, T, M> {
+    const LAYOUT: Layout = Layout::named("tempering")
+        .count(M)
+        .room::<([bool; 5], [u32; 6], [T; 2], Round<T, M>)>(1)
+        .room::<([T; 4], u8, S)>(M)
+        .scratch(1 + M)
+        .repeat::<Point<S>>(M)
+        .repeat::<K>(M);
+
+    fn write(&self, writer: &mut Writer<'_>) {
+        let (ladder, progress) = (&self.ladder, &self.progress);
+        writer.put_is_current(self.revision);
+        [self.in_block, ladder.has_heavy_tails].write(writer);
+        (
+            progress.rounds,
+            progress.trips,
+            self.round_trips,
+            ladder.depth,
+        )
+            .write(writer);
+        writer.scratch(LADDER_SCRATCH, |writer| {
+            (
+                progress.cycles,
+                progress.clock,
+                progress.practising,
+                self.odd,
+            )
+                .write(writer);
+            ladder.restraint.unwrap_or(T::ZERO).write(writer);
+            ladder.round.write(writer);
+        });
+        let outer = writer.revision;
+        let rungs = ladder.heats.iter().zip(self.replicas.iter().flatten());
+        for ((heat, replica), kernel) in rungs.zip(&self.kernels) {
+            [heat.beta, heat.knee].write(writer);
+            replica.write(writer);
+            kernel.write(writer);
+        }
+        writer.revision = outer;
+    }
+
+    fn read(&mut self, reader: &mut Reader<'_>) {
+        let is_current = reader.load_revision(&mut self.revision);
+        let in_block = reader.load(&mut self.in_block);
+        self.read_ladder(reader);
+        let (outer, saw_new_data) = (reader.anchor, reader.saw_new_data);
+        let rungs = self.ladder.heats.iter_mut().zip(&mut self.replicas);
+        for (rung, ((heat, slot), kernel)) in rungs.zip(&mut self.kernels).enumerate() {
+            let least = if rung == 0 { T::ONE } else { T::MIN_POSITIVE };
+            reader.load_if(&mut heat.beta, |beta| beta >= least && beta <= T::ONE);
+            heat.knee.read(reader);
+            let mut spare = None;
+            let slot = if reader.loads { slot } else { &mut spare };
+            let terms = Terms {
+                prior: T::ZERO,
+                likelihood: T::ZERO,
+            };
+            slot.get_or_insert_with(|| Replica::new(&S::blank(), terms))
+                .read(*heat, reader);
+            kernel.read(reader);
+        }
+        reader.anchor = outer;
+        if in_block || !is_current {
+            // Another kernel has moved on, so the densities within are out of date in any case.
+            reader.saw_new_data = saw_new_data;
+        }
+    }
+}
+
+impl<K, S, T: Float, const M: usize> Tempering<K, S, T, M> {
+    fn read_ladder(&mut self, reader: &mut Reader<'_>) {
+        let (ladder, progress) = (&mut self.ladder, &mut self.progress);
+        ladder.has_heavy_tails.read(reader);
+        progress.rounds.read(reader);
+        progress.trips.read(reader);
+        self.round_trips.read(reader);
+        ladder.depth.read(reader);
+        if reader.loads {
+            (progress.cycles, progress.clock, progress.practising) = (4, 0, false);
+            (ladder.restraint, ladder.round, self.odd) = (None, Round::EMPTY, false);
+        }
+        reader.scratch(LADDER_SCRATCH, |reader| {
+            reader.load_if(&mut progress.cycles, |cycles| cycles <= LONGEST_ROUND);
+            reader.load_if(&mut progress.clock, |clock| clock < u32::MAX);
+            progress.practising.read(reader);
+            self.odd.read(reader);
+            let share = reader.copy(T::ZERO);
+            reader.set(
+                &mut ladder.restraint,
+                Some(share).filter(|&share| share > T::ZERO),
+            );
+            ladder.round.read(reader);
+        });
+    }
+}
+
+impl<S: Stored + Clone, T: Float> Replica<S, T> {
+    fn write(&self, writer: &mut Writer<'_>) {
+        self.point.write(writer);
+        writer.scratch(REPLICA_SCRATCH, |writer| {
+            (self.terms.prior, self.terms.likelihood, self.leg as u8).write(writer);
+            self.parked.write(writer);
+        });
+    }
+
+    fn read(&mut self, heat: Heat<T>, reader: &mut Reader<'_>) {
+        self.point.read(reader);
+        if reader.loads {
+            self.leg = Leg::NotBegun;
+            self.parked.clone_from(self.point.position());
+        }
+        reader.scratch(REPLICA_SCRATCH, |reader| {
+            let (prior, likelihood, leg) = reader.copy((T::ZERO, T::ZERO, 0_u8));
+            let terms = Terms { prior, likelihood };
+            // A density that the target has just confirmed outranks terms that do not add up to it.
+            let slack = |density: T| T::of(0.01) + T::of(64.0) * T::EPSILON * density.abs();
+            let fits = |density: T| (terms.density(heat) - density).abs() <= slack(density);
+            if self.point.known().is_none_or(fits) {
+                reader.set(&mut self.terms, terms);
+            }
+            match [Leg::NotBegun, Leg::Warming, Leg::Cooling].get(usize::from(leg)) {
+                Some(&leg) => reader.set(&mut self.leg, leg),
+                None => reader.require(false),
+            }
+            reader.read_with(Floats::Finite, &mut self.parked);
+        });
+        if reader.loads && self.point.known::<T>().is_none() {
+            self.point.remember(self.terms.density(heat));
+        }
+    }
+}
