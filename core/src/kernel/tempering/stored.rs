@@ -77,8 +77,8 @@ impl<K: Stored, S: Stored + Clone, T: Float, const M: usize> Stored for Temperin
             kernel.read(reader);
         }
         reader.anchor = outer;
-        if in_block || !is_current {
-            // Another kernel has moved on, so the densities within are out of date in any case.
+        if in_block || !is_current || reader.skipped_scratch {
+            // The rungs' densities may be out of date with no change of data.
             reader.saw_new_data = saw_new_data;
         }
     }
