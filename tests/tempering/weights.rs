@@ -5,9 +5,10 @@ use chainless::kernel::adaptive::{AdaptiveWalk, Auto};
 use chainless::kernel::constrained::Constrained;
 use chainless::kernel::hamiltonian::Nuts;
 use chainless::kernel::{GaussianWalk, Metropolis, Slice};
+use chainless::run::{Ending, MinEss, Until};
 use chainless::sink::{Mode, Modes};
 use chainless::target::{Split, WithGradient};
-use chainless::{Chain, Float, Problem, math, variate::generator};
+use chainless::{Chain, Float, Problem, Summary, math, variate::generator};
 
 use crate::posteriors::shapes::ranging;
 use crate::two_modes::{LIGHTER, log_density};
@@ -219,4 +220,15 @@ fn intervals_cover_the_weight() {
     let covered = (0..200).filter(covers).count();
     println!("{covered} of 200");
     assert!(covered >= 180);
+}
+
+#[test]
+fn a_run_to_a_goal_ends_its_own_warm_up() {
+    let kernel = tempered![AdaptiveWalk::new(); 6];
+    let mut chain = Chain::with_kernel(log_density, [20.0_f32], kernel, generator(1)).unwrap();
+    let mut summary = Summary::new();
+    let ending = Until::new(MinEss(1_000.0)).run(100_000, &mut chain, &mut summary);
+    assert_eq!(ending, Ending::Met);
+    let x = summary.estimate(0).unwrap();
+    assert!((x.mean - 8.0).abs() < 4.0 * x.mcse && x.multimodal);
 }
