@@ -50,9 +50,10 @@ impl<K, S: Clone, T: Float, const M: usize> Tempering<K, S, T, M> {
             outcome.events |= self.advance::<false, _, _>(rung, target, rng).events;
         }
         self.odd = !self.odd;
-        for gap in (0..M - 1).filter(|gap| (gap & 1 == 1) == self.odd) {
-            let heats = [self.ladder.heats[gap], self.ladder.heats[gap + 1]];
-            if let Ok([Some(colder), Some(hotter)]) = self.replicas.get_disjoint_mut([gap, gap + 1])
+        for (gap, &heats) in self.ladder.heats.array_windows().enumerate() {
+            if (gap & 1 == 1) == self.odd
+                && let Ok([Some(colder), Some(hotter)]) =
+                    self.replicas.get_disjoint_mut([gap, gap + 1])
                 && variate::log_chance(rng, colder.swap_odds(hotter, heats))
             {
                 colder.swap(hotter, heats);

@@ -83,19 +83,20 @@ impl<T: Float> Histogram<T> {
         }
     }
 
-    /// How many times higher than this bin, with `padding` added, the lower of the peaks on its two sides is.
-    fn contrast(&self, bin: usize, padding: u32) -> T {
-        let peak = |before: bool| {
-            let side = self
-                .bins
-                .iter()
-                .enumerate()
-                .filter(|&(i, _)| (i < bin) == before);
-            side.fold(0, |peak, (_, &count)| peak.max(count))
-        };
-        let floor = self.bins.get(bin).map_or(u16::MAX, |&count| count);
-        T::from_u32(peak(true).min(peak(false)).into())
-            / T::from_u32(padding.saturating_add(floor.into()))
+    /// For each bin, with `padding` added, how many times higher the lower of the peaks on its two
+    /// sides is.
+    fn contrasts(&self, padding: u32) -> impl Iterator<Item = T> {
+        let (mut afters, mut peak) = (self.bins, 0);
+        for after in afters.iter_mut().rev() {
+            peak = peak.max(*after);
+            *after = peak;
+        }
+        let mut before = 0;
+        self.bins.iter().zip(afters).map(move |(&count, after)| {
+            before = before.max(count);
+            T::from_u32(before.min(after).into())
+                / T::from_u32(padding.saturating_add(count.into()))
+        })
     }
 
     /// The middle of the deepest valley, if it is deep enough to part two modes.
@@ -105,8 +106,7 @@ impl<T: Float> Histogram<T> {
         let (mut deepest, mut first, mut length) = (T::from_u32(LEAST_PEAK), 0, 0);
         // The longer the run, the taller the clumps that single trips into a tail leave.
         let padding = 1 + self.total() / 4_096;
-        for bin in 0..BINS as u32 {
-            let contrast = self.contrast(bin as usize, padding);
+        for (contrast, bin) in self.contrasts(padding).zip(0..) {
             if contrast > deepest {
                 (deepest, first, length) = (contrast, bin, 1);
             } else if contrast == deepest && length > 0 && bin == first + length {
@@ -121,6 +121,6 @@ impl<T: Float> Histogram<T> {
     /// make a borderline one come and go.
     pub(super) fn dips_at(&self, x: T) -> bool {
         let bin = ((x - self.low) * self.scale).to_u32() as usize;
-        self.contrast(bin, 1) > T::from_u32(LEAST_PEAK / 2)
+        self.contrasts(1).nth(bin) > Some(T::from_u32(LEAST_PEAK / 2))
     }
 }

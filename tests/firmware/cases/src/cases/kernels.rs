@@ -6,12 +6,14 @@ use crate::{Kind, Probe};
 use chainless::chain::DefaultChain;
 use chainless::kernel::adaptive::{AdaptiveWalk, Auto};
 use chainless::kernel::constrained::Constrained;
+use chainless::kernel::{Annealing, Slice, Tempering};
 use chainless::kernel::{
     Block, FiniteState, Flip, GaussianWalk, Independence, IntegerWalk, Kernel, Metropolis,
     RandomScan, Sweep,
 };
 use chainless::matrix::Cholesky;
 use chainless::sink::Moments;
+use chainless::target::Split;
 use chainless::variate::{StudentT, generator};
 use chainless::{Chain, Constraint, Error, Float, Sink, Summary};
 use core::hint::black_box;
@@ -34,6 +36,11 @@ cases! {
         blocks,
         sweep,
         random_scan,
+        slice,
+        tempering,
+        tempering_in_block,
+        tempering_nuts,
+        annealing,
     ],
     Kind::Double => [default_f64],
 }
@@ -232,4 +239,48 @@ fn random_scan(probe: &mut Probe) -> Result<(), Error> {
     let one_axis = RandomScan::new(Sweep::new([WALK; 4]));
     let kernel = RandomScan::weighted((one_axis, [WALK; 2]), [3, 1]);
     exercise(probe, &mut Chain::idle(Bowl, [0.0_f32; 4], kernel))
+}
+
+fn slice(probe: &mut Probe) -> Result<(), Error> {
+    type Sampler = Chain<Bowl, [f32; 4], Slice<f32, 4>>;
+    exercise(
+        probe,
+        in_static!(Sampler = Chain::idle(Bowl, [0.0; 4], Slice::new())),
+    )
+}
+
+fn tempering(probe: &mut Probe) -> Result<(), Error> {
+    type Ladder = Tempering<AdaptiveWalk<f32, 2>, [f32; 2], f32, 6>;
+    const LADDER: Ladder = Tempering::new([const { AdaptiveWalk::new() }; 6]);
+    type Sampler = Chain<Split<Bowl, Bowl>, [f32; 2], Ladder>;
+    exercise(
+        probe,
+        in_static!(Sampler = Chain::idle(Split::new(Bowl, Bowl), [0.0; 2], LADDER)),
+    )
+}
+
+fn tempering_in_block(probe: &mut Probe) -> Result<(), Error> {
+    let kernel = (
+        Block::run::<0, 1>(Tempering::new([WALK; 4])),
+        Block::run::<1, 1>(WALK),
+    );
+    exercise(probe, &mut Chain::idle(Bowl, [0.0_f32; 2], kernel))
+}
+
+fn tempering_nuts(probe: &mut Probe) -> Result<(), Error> {
+    use chainless::{kernel::hamiltonian::Nuts, target::WithGradient};
+    let bowl = WithGradient(|&[x, y]: &[f32; 2]| (-0.5 * (x * x + y * y), [-x, -y]));
+    let kernel = Tempering::new([const { Nuts::<f32, 2, 4>::untuned() }; 4]);
+    let chain = &mut Chain::idle(Split::new(bowl, bowl), [0.0; 2], kernel);
+    run(probe, chain, [600, 200], &mut |_: &[f32; 2]| ())
+}
+
+fn annealing(probe: &mut Probe) -> Result<(), Error> {
+    let search = in_static!(Annealing<f32, 4> = Annealing::new([5.0; 4]));
+    let rng = &mut generator(black_box(42));
+    for _ in 0..3_000 {
+        let best = probe.call(|| search.run(1, &mut Bowl, rng))?;
+        probe.keep(best);
+    }
+    Ok(())
 }

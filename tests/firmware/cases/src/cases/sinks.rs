@@ -4,7 +4,7 @@ use crate::models::Bowl;
 use crate::{Kind, Probe};
 use chainless::kernel::{GaussianWalk, Metropolis};
 use chainless::sink::{
-    Acceptance, Autocorrelation, Best, Counts, Covariance, Ess, Map, Moments, Probability,
+    Acceptance, Autocorrelation, Best, Counts, Covariance, Ess, Map, Modes, Moments, Probability,
     Quantiles, Thin, Trace,
 };
 use chainless::variate::{generator, unit};
@@ -22,6 +22,7 @@ cases! {
         counts,
         probability,
         trace,
+        modes,
         walk_with_small_sinks,
     ],
 }
@@ -129,4 +130,15 @@ fn walk_with_small_sinks(probe: &mut Probe) -> Result<(), Error> {
     probe.read(|| acceptance.rate())?;
     probe.read(|| best.draw().copied().zip(best.log_density()))?;
     probe.read(|| positive.estimate().ok())
+}
+
+fn modes(probe: &mut Probe) -> Result<(), Error> {
+    let sink = in_static!(Modes<f32, 4> = Modes::new());
+    probe.once(|| sink.clear());
+    let side = |x: f32| if x > 0.0 { 9.0 } else { -9.0 };
+    feed(probe, |&[a, b, c, d]| sink.push(&[a + side(b), b, c, d]));
+    probe.read(|| {
+        let mode = *sink.estimate().ok()?.get(index())?;
+        Some((mode.weight.probability, (mode.centre, mode.spread)))
+    })
 }
