@@ -87,13 +87,13 @@ fn clearing_a_sink_makes_it_new() {
 
 #[test]
 fn sizes_are_as_documented() {
-    assert_eq!(size_of::<Summary<f32, 4>>(), 4 * 1_248);
+    assert_eq!(size_of::<Summary<f32, 4>>(), 4 * 1_256);
     assert_eq!(size_of::<Moments<f32, 2>>(), 56);
     assert_eq!(size_of::<Covariance<f32, 2>>(), 104);
     assert_eq!(size_of::<Autocorrelation<f32, 2, 10>>(), 296);
     assert_eq!(size_of::<Ess<f32, 2>>(), 480);
     assert_eq!(size_of::<Quantiles<f32, 2>>(), 2 * 972);
-    assert_eq!(size_of::<Counts<f32, 10>>(), 664);
+    assert_eq!(size_of::<Counts<f32, 10>>(), 672);
 }
 
 #[test]

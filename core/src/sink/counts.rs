@@ -8,7 +8,7 @@ use crate::{Float, Problem};
 /// How often a discrete variable took each value in `0..K`, and how far that can be trusted.
 ///
 /// It takes draws of `bool` or any integer type; [`Map`](super::Map) picks one out of a larger
-/// state. Other values are counted as [`outside`](Self::outside). It needs 12 K bytes, and 544
+/// state. Other values are counted as [`outside`](Self::outside). It needs 12 K bytes, and 552
 /// more in `f32`.
 ///
 /// A value that never changes says nothing of how fast the chain mixes, so the errors also draw on
