@@ -219,3 +219,30 @@ fn short_calls_and_a_copy_give_the_bits_of_one_long_call() {
     (0..500).for_each(|_| pieces.sample(1, |x: &[f32; 1]| second.push(*x)));
     assert_eq!(first, second);
 }
+
+/// Hot states that lagged behind the range would be of the wrong size to swap with.
+#[test]
+fn a_block_is_exact_when_the_rest_sets_its_scale() {
+    fn sd(range: usize) -> f32 {
+        [1.0, 5.0, 25.0][range]
+    }
+    let target = |s: &Meter<f32>| -0.5 * (s.level / sd(s.range)).powi(2) - sd(s.range).ln();
+    let exact = Exact {
+        draw: |rng| {
+            let range = pick(&[1.0; 3], rng);
+            let level = sd(range) * chainless::variate::standard_normal::<f32>(rng);
+            Meter { range, level }
+        },
+        features: |s| [s.range as f64, (s.level / sd(s.range)).powi(2).into()],
+    };
+    let gibbs = Gibbs::from_fn(move |s: &mut Meter<f32>, _: &_, rng| {
+        s.range =
+            chainless::variate::categorical_ln(rng, 3, |range| target(&Meter { range, ..*s }))?;
+        Ok(())
+    });
+    let walks = tempered![Metropolis::new(GaussianWalk::new(5.0_f32)); 4];
+    assert_eq!(
+        exact.check(target, (Block::new(level, walks), gibbs)),
+        Ok(())
+    );
+}
