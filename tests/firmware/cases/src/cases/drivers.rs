@@ -12,9 +12,15 @@ use chainless::{Chain, Constraint, Error, Summary, target};
 use core::hint::black_box;
 
 cases! {
-    Kind::Single => [default_until_ess, walk_until_decided, walks_until_mcse],
+    Kind::Single => [
+        default_until_ess,
+        default_chains,
+        walk_until_decided,
+        walks_until_mcse,
+    ],
 }
 
+const BOUNDS: [Constraint<f32>; 2] = [Constraint::Positive, Constraint::Between(-1.0, 2.0)];
 const WALK: Metropolis<GaussianWalk<f32>> = Metropolis::new(GaussianWalk::new(1.7));
 
 fn until_met(probe: &mut Probe, mut step: impl FnMut() -> Ending) -> Result<(), Error> {
@@ -25,7 +31,6 @@ fn until_met(probe: &mut Probe, mut step: impl FnMut() -> Ending) -> Result<(), 
 
 /// The default kernel with constraints, following a target that changes.
 fn default_until_ess(probe: &mut Probe) -> Result<(), Error> {
-    const BOUNDS: [Constraint<f32>; 2] = [Constraint::Positive, Constraint::Between(-1.0, 2.0)];
     type Sampler = ConstrainedChain<Bowl, f32, 2>;
     let chain =
         in_static!(Sampler = Chain::idle(Bowl, [1.0; 2], Constrained::new(BOUNDS, Auto::new())));
@@ -37,6 +42,19 @@ fn default_until_ess(probe: &mut Probe) -> Result<(), Error> {
         until_met(probe, || until.run(1, chain, summary))?;
         probe.read(|| summary.estimate(0).ok())?;
     }
+    Ok(())
+}
+
+/// Two constrained chains from dispersed starts, built on the stack.
+fn default_chains(probe: &mut Probe) -> Result<(), Error> {
+    let mut chains: Chains<_, 2> =
+        probe.once(|| Chains::constrained(Bowl, [1.0; 2], BOUNDS, black_box(42)))?;
+    for _ in 0..1_000 {
+        probe.call(|| chains.warm_up(1));
+    }
+    chains
+        .iter()
+        .for_each(|chain| probe.keep(*chain.position()));
     Ok(())
 }
 
