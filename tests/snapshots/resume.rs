@@ -9,7 +9,7 @@ use chainless::kernel::adaptive::{AdaptiveWalk, Auto};
 use chainless::kernel::constrained::Constrained;
 use chainless::kernel::hamiltonian::{Hmc, Nuts};
 use chainless::kernel::*;
-use chainless::snapshot::Stored;
+use chainless::snapshot::{Blank, Stored};
 use chainless::variate::{self, generator};
 use chainless::{Chain, Float, Sink, math};
 
@@ -193,7 +193,7 @@ fn a_tempered_struct_resumes() {
     );
     hop(
         density,
-        State::blank(),
+        State::BLANK,
         Tempering::new([walk; 4]),
         &[500],
         |_| (),
@@ -251,6 +251,14 @@ chainless::stored!(State {
     count,
     faulty
 });
+
+impl Blank for State {
+    const BLANK: Self = Self {
+        level: [0.0; 2],
+        count: 0,
+        faulty: false,
+    };
+}
 
 #[test]
 fn a_struct_with_gibbs_and_discrete_blocks_resumes() {

@@ -4,6 +4,7 @@
 //! chain, and the [`Snapshot`] trait a sink. [`stored!`](crate::stored) lets a state of your own
 //! be saved. [`Summary::estimate_frame`](crate::Summary::estimate_frame) sends only the answers.
 
+mod blank;
 pub(crate) mod envelope;
 pub(crate) mod framing;
 mod layout;
@@ -11,6 +12,7 @@ mod reader;
 mod values;
 mod writer;
 
+pub use blank::Blank;
 pub use envelope::{MAGIC, length};
 pub use framing::unframe;
 pub use layout::Layout;
@@ -56,13 +58,6 @@ use crate::Error;
 pub trait Stored: Sized {
     /// The type's shape and greatest size.
     const LAYOUT: Layout;
-
-    /// Any value of the type. Only a state under [`Tempering`](crate::kernel::Tempering) needs one,
-    /// for an idle chain to read its replicas into.
-    #[inline]
-    fn blank() -> Self {
-        const { panic!("to restore a tempered chain, each part of its state needs `Stored::blank`") }
-    }
 
     /// Writes the value.
     fn write(&self, writer: &mut Writer<'_>);
@@ -128,7 +123,7 @@ impl<V: Stored> Snapshot for V {}
 /// Name every field of a struct; one that is left out does not compile. Fields may be floats,
 /// integers, `bool`s, other stored types, and arrays and tuples of these. Any type that serde can
 /// handle, such as an enum, is written `stored!(Mode as serde, 1)`, with its greatest size in
-/// postcard bytes. A third argument gives its [`blank`](Stored::blank).
+/// postcard bytes.
 ///
 /// ```
 /// use chainless::Snapshot;
@@ -153,11 +148,6 @@ macro_rules! stored {
             const LAYOUT: $crate::snapshot::Layout =
                 $crate::snapshot::Layout::named($name)$(.field(|whole: &Self| &whole.$field))*;
 
-            #[inline]
-            fn blank() -> Self {
-                Self { $($field: $crate::snapshot::Stored::blank()),* }
-            }
-
             fn write(&self, writer: &mut $crate::snapshot::Writer<'_>) {
                 let Self { $($field),* } = self;
                 $($crate::snapshot::Stored::write($field, writer);)*
@@ -171,13 +161,10 @@ macro_rules! stored {
     ($type:ty { $($field:ident),+ $(,)? }) => {
         $crate::stored!(impl[] $type as "struct" { $($field),+ });
     };
-    ($type:ty as serde, $max_bytes:expr $(, $blank:expr)?) => {
+    ($type:ty as serde, $max_bytes:expr) => {
         impl $crate::snapshot::Stored for $type {
             const LAYOUT: $crate::snapshot::Layout =
                 $crate::snapshot::Layout::named("serde").bytes($max_bytes);
-            $(fn blank() -> Self {
-                $blank
-            })?
 
             fn write(&self, writer: &mut $crate::snapshot::Writer<'_>) {
                 writer.put(self);

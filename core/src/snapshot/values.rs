@@ -12,11 +12,6 @@ impl<T: Float> Stored for T {
         ..Layout::named("float").bytes(size_of::<T>())
     };
 
-    #[inline]
-    fn blank() -> Self {
-        T::ZERO
-    }
-
     fn write(&self, writer: &mut Writer<'_>) {
         if T::IS_F32 {
             writer.put(&self.to_f32().to_le_bytes());
@@ -42,14 +37,9 @@ impl<T: Float> Stored for T {
 }
 
 macro_rules! primitives {
-    ($blank:literal for $($type:ident $max_bytes:literal),+) => {$(
+    ($($type:ident $max_bytes:literal),+) => {$(
         impl Stored for $type {
             const LAYOUT: Layout = Layout::named(stringify!($type)).bytes($max_bytes);
-
-            #[inline]
-            fn blank() -> Self {
-                $blank
-            }
 
             fn write(&self, writer: &mut Writer<'_>) {
                 writer.put(self);
@@ -62,17 +52,11 @@ macro_rules! primitives {
     )+};
 }
 
-primitives!(false for bool 1);
-primitives!(0 for u8 1, u16 3, u32 5, u64 10, u128 19, usize 10);
-primitives!(0 for i8 1, i16 3, i32 5, i64 10, i128 19, isize 10);
+primitives!(bool 1, u8 1, u16 3, u32 5, u64 10, u128 19, usize 10);
+primitives!(i8 1, i16 3, i32 5, i64 10, i128 19, isize 10);
 
 impl<V: Stored, const N: usize> Stored for [V; N] {
     const LAYOUT: Layout = Layout::named("array").count(N).repeat::<V>(N);
-
-    #[inline]
-    fn blank() -> Self {
-        core::array::from_fn(|_| V::blank())
-    }
 
     fn write(&self, writer: &mut Writer<'_>) {
         self.iter().for_each(|value| value.write(writer));
@@ -87,11 +71,6 @@ macro_rules! stored_tuple {
     ($($value:ident $index:tt),+) => {
         impl<$($value: Stored),+> Stored for ($($value,)+) {
             const LAYOUT: Layout = Layout::named("tuple")$(.then::<$value>())+;
-
-            #[inline]
-            fn blank() -> Self {
-                ($($value::blank(),)+)
-            }
 
             fn write(&self, writer: &mut Writer<'_>) {
                 $(self.$index.write(writer);)+

@@ -6,7 +6,7 @@ use super::replica::{Leg, Replica};
 use super::tempered::{Heat, Terms};
 use super::warm_up::LONGEST_ROUND;
 use crate::kernel::Point;
-use crate::snapshot::{Floats, Layout, Reader, Stored, Writer};
+use crate::snapshot::{Blank, Floats, Layout, Reader, Stored, Writer};
 use crate::{Float, stored};
 
 /// Raise these with any change to what is in the scratch section, or to what it means.
@@ -15,7 +15,9 @@ const REPLICA_SCRATCH: u8 = 1;
 
 stored!(impl[T: Float, const M: usize] Round<T, M> as "round" { steps, level, squares, swaps, falls, strides });
 
-impl<K: Stored, S: Stored + Clone, T: Float, const M: usize> Stored for Tempering<K, S, T, M> {
+impl<K: Stored, S: Stored + Blank + Clone, T: Float, const M: usize> Stored
+    for Tempering<K, S, T, M>
+{
     const LAYOUT: Layout = Layout::named("tempering")
         .count(M)
         .room::<([bool; 5], [u32; 6], [T; 2], Round<T, M>)>(1)
@@ -72,7 +74,7 @@ impl<K: Stored, S: Stored + Clone, T: Float, const M: usize> Stored for Temperin
                 prior: T::ZERO,
                 likelihood: T::ZERO,
             };
-            slot.get_or_insert_with(|| Replica::new(&S::blank(), terms))
+            slot.get_or_insert_with(|| Replica::new(&S::BLANK, terms))
                 .read(*heat, reader);
             kernel.read(reader);
         }
