@@ -15,7 +15,8 @@ macro_rules! problems {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         #[cfg_attr(feature = "defmt", derive(defmt::Format))]
         #[non_exhaustive]
-        #[repr(u8)]
+        // Word-aligned, or moving a `Result<Estimate, Problem>` links 700 bytes of unaligned `memcpy`.
+        #[repr(u8, align(4))]
         pub enum Problem {
             $(#[doc = concat!("\"", $message, "\"")] $name = $code,)*
         }
@@ -62,14 +63,14 @@ problems! {
     1 TooFewDraws "too few draws to judge: sample for longer"
     2 NoSuchIndex "there is no parameter or value with that index: they count from 0"
     3 TargetChanged "the target changed between draws: clear the sinks after update_target"
-    4 FailedConditional "a Gibbs conditional failed: check the parameters that it gives its distribution"
+    4 FailedConditional "a Gibbs conditional or a finite-state kernel failed: read the cause from its error()"
     5 InfiniteDensity "the log-density was +inf at a proposal: look for a division by 0, or a scale that can reach 0"
     6 OutsideSupport "the chain sat where the log-density is -inf: warm up again, or restart at a possible state"
     7 NotWarmedUp "warm-up has not found the posterior: warm up for longer, then clear the sinks"
     8 CoarseDensity "the log-density is too large for its float type to resolve: drop its constant terms or use f64, and if the start was far off warm up for longer"
-    9 MissedMode "the posterior has a mode that is not sampled in proportion: rule it out with a prior or more data"
+    9 MissedMode "the posterior has a mode that is not sampled in proportion: warm up for longer, rule it out with a prior or more data, or temper with more rungs"
     22 Divergent "trajectories diverged, so part of the posterior may be missed: check the gradient, declare bounds as constraints, raise with_acceptance, or sample effects in units of their scale"
-    10 Stuck "the chain, or one block of it, hardly ever moves: warm up for longer, or take smaller steps"
+    10 Stuck "the chain, or one block of it, hardly ever moves: warm up for longer, take smaller steps, or if it is tempered take more draws"
     11 StickySpell "the chain stood still for a long spell, so it explores some region badly: warm up for longer, or reparameterise"
     12 NonFiniteDraw "a draw was NaN or infinite: check the model and any function of the draws"
     13 ExtremeScale "a parameter's spread is too large or small to square in its float type: change its units, or give it a proper prior"
@@ -80,7 +81,7 @@ problems! {
     18 LowEss "fewer than 100 effective draws: sample for longer"
     19 HalvesDisagree "early and late draws disagree: warm up for longer, then clear the sinks and sample for longer"
     20 Constant "this quantity never changed: if it should vary check its update and its float precision, and if it is discrete use Counts with a witness"
-    21 TooManyValues "too many draws fell outside the range of Counts: give it more values"
+    21 TooManyValues "there are more values or modes than Counts or Modes has room for: give it more"
 }
 
 impl Problem {

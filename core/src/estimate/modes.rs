@@ -24,10 +24,13 @@ pub(super) fn are_several<'a, T: Float>(
         }
     }
     let width = ((high - low) / T::from_u32(BINS as u32 - 1)).at_least(step);
-    let (total, mut below) = (ranks.total(), [T::ZERO; BINS + 1]);
-    for (edge, share) in (0..=BINS as u32).zip(&mut below) {
-        *share = ranks.at(low + (T::from_u32(edge) - T::of(0.5)) * width).0 / total;
-    }
+    let total = ranks.total();
+    let below: [T; BINS + 1] = core::array::from_fn(|edge| {
+        ranks
+            .at(low + (T::from_u32(edge as u32) - T::of(0.5)) * width)
+            .0
+            / total
+    });
     // One excursion into a tail makes a bump, but not a mode: each side needs effective draws.
     let side = (T::of(5.0) / ess).at_least(T::of(0.02));
     let height = |&[before, after]: &[T; 2]| after - before;

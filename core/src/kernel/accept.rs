@@ -49,7 +49,19 @@ impl<S, T: Float> Candidate<S, T> {
         log_hastings: T,
         rng: &mut (impl Rng + ?Sized),
     ) -> Outcome {
-        let log_ratio = self.log_density - point.log_density(target) + log_hastings;
+        self.offer_from(point.log_density(target), point, log_hastings, rng)
+    }
+
+    /// [`offer`](Self::offer), given the log-density at the point.
+    #[inline(always)]
+    pub(super) fn offer_from(
+        self,
+        here: T,
+        point: &mut Point<S>,
+        log_hastings: T,
+        rng: &mut (impl Rng + ?Sized),
+    ) -> Outcome {
+        let log_ratio = self.log_density - here + log_hastings;
         if variate::log_chance(rng, log_ratio) && self.log_density < T::INFINITY {
             *point.edit() = self.position;
             point.remember(self.log_density);

@@ -12,10 +12,12 @@ pub(crate) const fn exp(x: f64) -> f64 {
     if x < 0.0 { 1.0 / sum } else { sum }
 }
 
-/// ln x, for a positive x up to about 2.
+/// ln x, for a positive x.
 pub(crate) const fn ln(x: f64) -> f64 {
     if x * SQRT_2 < 1.0 {
         ln(2.0 * x) - LN_2
+    } else if x > 2.0 {
+        ln(0.5 * x) + LN_2
     } else {
         ln_ratio(x, 1.0)
     }

@@ -33,7 +33,7 @@ pub(super) fn chi_squared<T: Float>(rng: &mut impl Rng, dof: u32) -> T {
         if product < T::of(1e-30) {
             (ln_product, product) = (ln_product + math::ln(product), T::ONE);
         }
-        product *= variate::unit(rng);
+        product *= unit(rng);
     }
     let odd = if dof % 2 == 1 { normal(rng) } else { T::ZERO };
     odd * odd - T::of(2.0) * (ln_product + math::ln(product))
@@ -52,5 +52,5 @@ pub(super) fn offer<S, D: Target<S>>(
     target: &mut D,
     rng: &mut impl Rng,
 ) -> Outcome {
-    candidate.offer(point, target, log_hastings, rng)
+    candidate.offer_from(height(point, target), point, log_hastings, rng)
 }

@@ -54,13 +54,7 @@ impl<T: Float, const N: usize, L: Shape<T, N>> Explorer<T, N, L> {
 
     /// Starts at `x`, knowing nothing but its magnitudes.
     pub(crate) fn start_cold(&mut self, x: &[T; N]) {
-        let guess = |x: T| if x == T::ZERO { T::ONE } else { x.abs() };
-        let width = |x| {
-            (T::of(0.1) * guess(x))
-                .at_least(T::of(NARROWEST))
-                .at_most(T::of(WIDEST))
-        };
-        self.frame.shape.reset(&x.map(width));
+        self.frame.shape.reset(&x.map(first_width));
         self.start(x);
     }
 
@@ -69,7 +63,7 @@ impl<T: Float, const N: usize, L: Shape<T, N>> Explorer<T, N, L> {
     pub(crate) fn start(&mut self, x: &[T; N]) {
         self.frame.centre = *x;
         self.axes = Self::IDLE.axes;
-        self.survey = Survey::IDLE;
+        self.survey.cancel();
         self.calm_height = T::NEG_INFINITY;
         (self.next_axis, self.calm_sweeps, self.sweeps) = (0, 0, 0);
     }
@@ -100,6 +94,7 @@ impl<T: Float, const N: usize, L: Shape<T, N>> Explorer<T, N, L> {
         }
     }
 
+    #[inline(never)]
     fn is_unbounded(&self) -> bool {
         self.calm_widths
             .iter()
@@ -206,20 +201,28 @@ impl<T: Float, const N: usize, L: Shape<T, N>> Explorer<T, N, L> {
     }
 }
 
+#[inline(never)]
+fn first_width<T: Float>(x: T) -> T {
+    let width = T::of(0.1) * x.abs();
+    if width > T::of(NARROWEST) {
+        width.at_most(T::of(WIDEST))
+    } else {
+        T::of(0.1)
+    }
+}
+
 impl Axis {
     /// The factor by which to stretch the axis, after a move that changed the log-density by `change`.
     fn react<T: Float>(&mut self, accepted: bool, change: T) -> T {
         self.backwards ^= !accepted;
-        self.streak = if accepted {
-            self.streak.clamp(0, 15) + 1
-        } else {
-            self.streak.clamp(-15, 0) - 1
-        };
+        let sign = if accepted { 1 } else { -1 };
+        let run = (sign * i32::from(self.streak)).clamp(0, 15) + 1;
+        self.streak = (sign * run) as i8;
         // A huge change means a long climb, and a tiny one an axis that is far too short.
         let far_from_equilibrium =
             change > T::of(20.0) && change.is_finite() || change < T::of(0.01) && self.streak > 2;
-        let run = T::from_u32(self.streak.unsigned_abs().into());
-        let gain = T::of(0.015) * run * run
+
+        let gain = T::of(0.015) * T::from_u32((run * run) as u32)
             + if far_from_equilibrium {
                 T::ONE
             } else {

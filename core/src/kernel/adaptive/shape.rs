@@ -57,7 +57,8 @@ impl<T: Float, const N: usize> sealed::Factor<T, N> for Cholesky<T, N> {
 
     fn reset(&mut self, widths: &[T; N]) {
         for (i, row) in self.rows.iter_mut().enumerate() {
-            *row = core::array::from_fn(|j| if i == j { widths[j] } else { T::ZERO });
+            *row = [T::ZERO; N];
+            row[i] = widths[i];
         }
     }
 
@@ -74,8 +75,10 @@ impl<T: Float, const N: usize> sealed::Factor<T, N> for Cholesky<T, N> {
     }
 
     fn advance(&self, x: &mut [T; N], column: usize, amount: T) {
-        for (x, row) in x.iter_mut().zip(&self.rows) {
-            *x += row.get(column).map_or(T::ZERO, |&entry| amount * entry);
+        if column < N {
+            x.iter_mut()
+                .zip(&self.rows)
+                .for_each(|(x, row)| *x += amount * row[column]);
         }
     }
 

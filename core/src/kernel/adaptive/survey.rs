@@ -46,6 +46,10 @@ impl<T: Float> Survey<T> {
         revision: 0,
     };
 
+    pub(super) fn cancel(&mut self) {
+        (self.pivot, self.probe) = (0, Probe::Resting);
+    }
+
     /// Turns to the next pivot.
     pub(super) fn begin<const N: usize>(&mut self, point: &Point<[T; N]>) {
         self.pivot = if self.pivot > 1 {

@@ -17,6 +17,7 @@ pub(crate) use watch::{Watch, enough, few_enough};
 use crate::Float;
 
 /// A count as a float, without the runtime's 64-bit conversion.
+#[inline(never)]
 pub(crate) fn real<T: Float>(count: u64) -> T {
     T::from_u32((count >> 32) as u32) * T::of(4_294_967_296.0) + T::from_u32(count as u32)
 }

@@ -63,8 +63,8 @@ impl<T: Float, const N: usize> Fit<T, N> {
     pub(super) fn start(&mut self, sampler: &mut Sampler<T, N>, frame: &Frame<T, N>) {
         (self.moves, self.next_review, self.worst_surprise) = (0, 0, T::ZERO);
         sampler.mixture.len = 0;
-        self.add(&mut sampler.mixture, frame, T::ONE).anchor = true;
-        self.add(&mut sampler.mixture, frame, T::of(0.9)).anchor = true;
+        self.anchor(&mut sampler.mixture, frame, T::ONE);
+        self.anchor(&mut sampler.mixture, frame, T::of(0.9));
         sampler
             .mixture
             .at_mut(ENVELOPE)
@@ -74,27 +74,35 @@ impl<T: Float, const N: usize> Fit<T, N> {
         sampler.refresh();
     }
 
-    /// Adds a component, for which there must be room.
-    pub(super) fn add(
+    /// Adds a component that stands for a mode. There must be room.
+    pub(super) fn anchor(
         &mut self,
         mixture: &mut Mixture<T, N>,
         frame: &Frame<T, N>,
         weight: T,
     ) -> &mut Record<T> {
+        let index = self.add(mixture, weight);
+        mixture.at_mut(index).frame.copy(frame, T::ONE);
+        let record = &mut self.records[index % CAPACITY];
+        record.anchor = true;
+        record
+    }
+
+    /// Adds a component whose frame is yet to be set, and gives its index. There must be room.
+    pub(super) fn add(&mut self, mixture: &mut Mixture<T, N>, weight: T) -> usize {
         mixture
             .live_mut()
             .for_each(|component| component.weight *= T::ONE - weight);
         let index = mixture.len % CAPACITY;
         mixture.len = index + 1;
         let component = mixture.at_mut(index);
-        component.frame.copy(frame, T::ONE);
         (component.weight, component.stride) = (weight, T::of(0.5));
         self.records[index] = Record {
             experience: T::from_u32(Self::NOVICE),
             worth: T::of(0.1),
             ..Record::ZERO
         };
-        &mut self.records[index]
+        index
     }
 
     /// Forgets enough for the fit to follow a posterior that new data has moved.
@@ -142,12 +150,14 @@ impl<T: Float, const N: usize> Fit<T, N> {
         sampler.refresh();
     }
 
+    #[inline(never)]
     fn clock(&self) -> T {
         T::from_u32(self.moves.saturating_add(Self::NOVICE))
     }
 
     /// How much a draw counts. Those that are far out or underrated count more, because a chain
     /// that sticks there loses the most.
+    #[inline(never)]
     fn emphasis(sampler: &Sampler<T, N>, end: &End<T, N>) -> T {
         let widths = sampler
             .mixture
@@ -198,6 +208,7 @@ impl<T: Float, const N: usize> Fit<T, N> {
             .learn(x, rate, T::of(200.0), Self::envelope_width());
     }
 
+    #[inline(never)]
     fn keep_records(&mut self, mixture: &Mixture<T, N>, step: &Move<T, N>, now: &End<T, N>) {
         let shares = step.from.reading.shares.iter().zip(&now.reading.shares);
         for ((record, component), (&before, &share)) in

@@ -4,7 +4,6 @@ use super::fit::{Fit, Record};
 use super::mixture::{BODY, CAPACITY, ENVELOPE, Mixture};
 use super::sampler::Sampler;
 use crate::Float;
-use crate::kernel::adaptive::frame::Frame;
 
 impl<T: Float, const N: usize> Fit<T, N> {
     /// Drops a useless component, and adds one at the worst place since the last review.
@@ -18,19 +17,17 @@ impl<T: Float, const N: usize> Fit<T, N> {
             return;
         }
         let gap = surprise > T::of(1.5);
-        let wanted = gap || surprise > T::ZERO && sampler.acceptance < T::of(0.7);
-        let mut seedling = Frame::ZERO;
-        self.sow(&sampler.mixture, &mut seedling);
-        let mixture = &mut sampler.mixture;
-        if let Some(index) = self.least_worthy(mixture) {
-            let crowded = mixture.len == CAPACITY && gap;
+        if let Some(index) = self.least_worthy(&sampler.mixture) {
+            let crowded = sampler.mixture.len == CAPACITY && gap;
             let spare = self.records[index % CAPACITY].worth < T::of(0.05);
-            if mixture.at(index).weight < T::of(0.01) || crowded && spare {
-                self.remove(mixture, index);
+            if sampler.mixture.at(index).weight < T::of(0.01) || crowded && spare {
+                self.remove(&mut sampler.mixture, index);
+                sampler.refresh();
             }
         }
-        if wanted && mixture.len < CAPACITY {
-            self.add(mixture, &seedling, T::of(0.1));
+        let wanted = gap || surprise > T::ZERO && sampler.acceptance < T::of(0.7);
+        if wanted && sampler.mixture.len < CAPACITY {
+            self.sow(&mut sampler.mixture);
         }
     }
 
@@ -42,32 +39,27 @@ impl<T: Float, const N: usize> Fit<T, N> {
         mixture.len < CAPACITY
     }
 
-    /// Sets the frame for a new component: the nearest one's, moved towards the worst place.
-    fn sow(&self, mixture: &Mixture<T, N>, frame: &mut Frame<T, N>) {
+    /// Adds a copy of the component nearest to the worst place, moved towards it.
+    fn sow(&mut self, mixture: &mut Mixture<T, N>) {
         let shares = mixture.read(&self.worst_place).shares;
-        let heavier = |a: usize, b: usize| {
-            if shares[b % CAPACITY] > shares[a % CAPACITY] {
-                b
-            } else {
-                a
+        let share = |index: usize| shares[index % CAPACITY];
+        // Where only the envelope reaches, the new component is a small copy of that.
+        let (parent, size, pull) = if share(ENVELOPE) > T::of(0.9) {
+            (
+                ENVELOPE,
+                T::of(N as f64 / (N as f64 + 2.0)) / Self::envelope_width(),
+                T::ONE,
+            )
+        } else {
+            let heavier = |a, b| if share(b) > share(a) { b } else { a };
+            ((BODY..mixture.len).fold(BODY, heavier), T::ONE, T::of(0.5))
+        };
+        let index = self.add(mixture, T::of(0.1));
+        if let Ok([child, parent]) = mixture.components.get_disjoint_mut([index, parent]) {
+            child.frame.copy(&parent.frame, size);
+            for (centre, &worst) in child.frame.centre.iter_mut().zip(&self.worst_place) {
+                *centre += pull * (worst - *centre);
             }
-        };
-        // Where only the envelope reaches, the seedling is a small copy of that.
-        let lost = shares[ENVELOPE] > T::of(0.9);
-        let parent = if lost {
-            ENVELOPE
-        } else {
-            (BODY..mixture.len).fold(BODY, heavier)
-        };
-        let small = T::of(N as f64 / (N as f64 + 2.0)) / Self::envelope_width();
-        let (size, pull) = if lost {
-            (small, T::ONE)
-        } else {
-            (T::ONE, T::of(0.5))
-        };
-        frame.copy(&mixture.at(parent).frame, size);
-        for (centre, &worst) in frame.centre.iter_mut().zip(&self.worst_place) {
-            *centre += pull * (worst - *centre);
         }
     }
 

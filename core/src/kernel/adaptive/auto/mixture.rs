@@ -1,7 +1,8 @@
-//! A mixture of Student-t distributions: its density, and the two kinds of move that preserve it.
+//! A mixture of Student-t distributions: its density, and the moves that preserve it.
 
 use crate::kernel::adaptive::compact;
 use crate::kernel::adaptive::frame::{Frame, shifted, squared_length};
+use crate::math::compile_time::ln;
 use crate::{Float, Rng, math};
 
 /// The most components in a mixture, the envelope included.
@@ -29,6 +30,18 @@ pub(super) struct Mixture<T, const N: usize> {
     pub(super) len: usize,
     /// The constant that the components' reaches leave out.
     pub(super) ln_scale: T,
+}
+
+/// A kind of proposal.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Kind {
+    /// A short step within one component.
+    Local,
+    /// A draw from the mixture.
+    Independent,
+    /// A draw turned to the far side of its component, so that errors in a mean cancel. Its distance
+    /// from the centre stays independent.
+    Mirrored,
 }
 
 /// A place as the mixture sees it.
@@ -110,7 +123,7 @@ impl<T: Float, const N: usize> Mixture<T, N> {
         self.live_mut()
             .for_each(|component| component.weight /= total);
         let ln_height = |c: &Component<T, N>| math::ln(c.weight) - c.frame.ln_volume();
-        let ln_envelope = ln_height(self.at(ENVELOPE)) + Self::ln_envelope_norm();
+        let ln_envelope = ln_height(self.at(ENVELOPE)) + T::of(Self::LN_ENVELOPE_NORM);
         self.ln_scale = ln_envelope;
         for component in self.live_mut() {
             component.reach = math::exp((ln_height(component) - ln_envelope) / Self::power(BODY));
@@ -118,15 +131,15 @@ impl<T: Float, const N: usize> Mixture<T, N> {
     }
 
     /// ln of the envelope's normalising constant ν^(ν/2) Γ((ν + N)/2) / Γ(ν/2), over a body's.
-    fn ln_envelope_norm() -> T {
-        let half_ln_power = |index| T::of(0.5) * Self::dof(index) * math::ln(Self::dof(index));
-        let gammas = (Self::ENVELOPE_DOF..Self::BODY_DOF)
-            .step_by(2)
-            .fold(T::ONE, |product, dof| {
-                product * T::from_u32(dof + N as u32) / T::from_u32(dof)
-            });
-        half_ln_power(ENVELOPE) - half_ln_power(BODY) - math::ln(gammas)
-    }
+    const LN_ENVELOPE_NORM: f64 = {
+        let (mut dof, body) = (Self::ENVELOPE_DOF as f64, Self::BODY_DOF as f64);
+        let mut sum = 0.5 * (dof * ln(dof) - body * ln(body));
+        while dof < body {
+            sum -= ln((dof + N as f64) / dof);
+            dof += 2.0;
+        }
+        sum
+    };
 
     /// The log-density at `x` of one component with this frame, on the scale of [`Self::read`].
     pub(super) fn ln_density_alone(frame: &Frame<T, N>, x: &[T; N]) -> T {
@@ -135,17 +148,20 @@ impl<T: Float, const N: usize> Mixture<T, N> {
     }
 
     pub(super) fn read(&self, x: &[T; N]) -> Reading<T> {
-        let mut shares = [T::ZERO; CAPACITY];
         let mut top = T::MIN_POSITIVE;
-        for (index, (component, share)) in self.live().zip(&mut shares).enumerate() {
-            let spread = Self::dof(index) + component.frame.squared_distance(x);
-            *share = if index == ENVELOPE {
+        let mut shares: [T; CAPACITY] = core::array::from_fn(|index| {
+            if index >= self.len {
+                return T::ZERO;
+            }
+            let spread = Self::dof(index) + self.at(index).frame.squared_distance(x);
+            let root = if index == ENVELOPE {
                 math::exp(-Self::power(ENVELOPE) / Self::power(BODY) * math::ln(spread))
             } else {
-                component.reach / spread
+                self.at(index).reach / spread
             };
-            top = share.at_least(top);
-        }
+            top = root.at_least(top);
+            root
+        });
         let (to_top, mut total) = (T::ONE / top, T::ZERO);
         for share in shares.iter_mut().take(self.len) {
             *share = math::powi(*share * to_top, (Self::BODY_DOF as i32 + N as i32) / 2);
@@ -158,40 +174,49 @@ impl<T: Float, const N: usize> Mixture<T, N> {
         }
     }
 
-    /// A component, drawn with the given probabilities.
-    pub(super) fn pick(&self, probability: impl Fn(usize) -> T, rng: &mut impl Rng) -> usize {
+    /// A component, drawn by its share of a reading, or by its weight if there is none.
+    pub(super) fn pick(&self, reading: Option<&Reading<T>>, rng: &mut impl Rng) -> usize {
         let mut left = compact::unit::<T>(rng);
         let reached = |&index: &usize| {
-            left -= probability(index % CAPACITY);
+            left -= reading.map_or(self.at(index).weight, |it| it.shares[index % CAPACITY]);
             left < T::ZERO
         };
         (BODY..self.len).find(reached).unwrap_or(ENVELOPE)
     }
 
-    /// A global move: a draw from the mixture. It is turned away from the whitened direction
-    /// `away_from`, which makes errors in a mean cancel and leaves its distance independent.
-    pub(super) fn draw(&self, away_from: &[T; N], rng: &mut impl Rng) -> [T; N] {
-        let index = self.pick(|index| self.at(index).weight, rng);
-        let scale =
-            math::sqrt(Self::dof(index) / compact::chi_squared(rng, Self::whole_dof(index)));
-        let z: [T; N] = compact::normals(rng);
-        let overlap: T = z.iter().zip(away_from).map(|(&a, &b)| a * b).sum();
-        let scale = if overlap > T::ZERO { -scale } else { scale };
-        self.at(index).frame.place(&z.map(|z| scale * z))
-    }
-
-    /// A local move from `z` in a component's frame: a Crank–Nicolson step, given the t's scale.
-    pub(super) fn nudge(&self, index: usize, z: &[T; N], rng: &mut impl Rng) -> [T; N] {
-        let component = self.at(index);
-        // Lengths vary, since the best one varies from place to place.
-        let root = T::of(0.4) + compact::unit(rng);
-        let length = (component.stride * root * root).at_most(T::ONE);
-        let chi_squared = compact::chi_squared(rng, Self::whole_dof(index) + N as u32);
-        let scale = math::sqrt((Self::dof(index) + squared_length(z)) / chi_squared);
-        let kept = math::sqrt(T::ONE - length * length);
-        let noise = compact::normals(rng);
-        component
+    /// A proposal from `z`, a place in the frame of the component `owner`. Every kind is reversible
+    /// with respect to the mixture.
+    pub(super) fn propose(
+        &self,
+        kind: Kind,
+        owner: usize,
+        z: &[T; N],
+        rng: &mut impl Rng,
+    ) -> [T; N] {
+        // A Student-t is a normal with a random scale. A local move draws that scale given z, and
+        // takes a Crank–Nicolson step; a global one keeps nothing of z.
+        let (index, length, known_dof, known_squares) = if kind == Kind::Local {
+            // Lengths vary, since the best one varies from place to place.
+            let root = T::of(0.4) + compact::unit(rng);
+            let length = (self.at(owner).stride * root * root).at_most(T::ONE);
+            (owner, length, N as u32, squared_length(z))
+        } else {
+            (self.pick(None, rng), T::ONE, 0, T::ZERO)
+        };
+        let chi_squared = compact::chi_squared(rng, Self::whole_dof(index) + known_dof);
+        let mut scale = length * math::sqrt((Self::dof(index) + known_squares) / chi_squared);
+        let noise: [T; N] = compact::normals(rng);
+        if kind == Kind::Mirrored && noise.iter().zip(z).map(|(&a, &b)| a * b).sum::<T>() > T::ZERO
+        {
+            scale = -scale;
+        }
+        let kept = if kind == Kind::Local {
+            math::sqrt(T::ONE - length * length)
+        } else {
+            T::ZERO
+        };
+        self.at(index)
             .frame
-            .place(&shifted(&z.map(|z| kept * z), length * scale, &noise))
+            .place(&shifted(&z.map(|z| kept * z), scale, &noise))
     }
 }

@@ -11,9 +11,9 @@ mod stored;
 use super::compact;
 use super::explorer::Explorer;
 use crate::kernel::{Events, Kernel, Outcome, Point};
-use crate::{Error, Float, Rng, Target, math};
+use crate::{Error, Float, Rng, Target};
 use fit::Fit;
-use mixture::{BODY, ENVELOPE};
+use mixture::{BODY, ENVELOPE, Kind};
 use sampler::Sampler;
 use scout::Scout;
 
@@ -116,12 +116,8 @@ impl<T: Float, const N: usize> Auto<T, N> {
         self.fit.start(&mut self.sampler, &self.explorer.frame);
         self.take_as_usual(x, height);
         self.scout.recall();
-        (
-            self.age,
-            self.scout.trips,
-            self.trial.steps_left,
-            self.overflowed,
-        ) = (0, 0, 0, false);
+        (self.age, self.scout.trips) = (0, 0);
+        (self.trial.steps_left, self.overflowed) = (0, false);
     }
 
     #[inline(never)]
@@ -163,10 +159,8 @@ impl<T: Float, const N: usize> Auto<T, N> {
         {
             return;
         }
-        let (x, height) = (
-            *self.scout.point.position(),
-            compact::height(&mut self.scout.point, target),
-        );
+        let height = compact::height(&mut self.scout.point, target);
+        let x = *self.scout.point.position();
         let log_odds = self.scout.log_odds(&self.explorer, &self.sampler, height);
         // A lighter mode is jumped into too seldom for warm-up to wait for that.
         let matters = log_odds > T::of(-2.5);
@@ -178,11 +172,11 @@ impl<T: Float, const N: usize> Auto<T, N> {
         } else if log_odds > T::of(-9.0) {
             if self.fit.make_room(&mut self.sampler.mixture) {
                 let weight = if matters { T::of(0.3) } else { T::of(0.05) };
-                let record = self
-                    .fit
-                    .add(&mut self.sampler.mixture, &self.explorer.frame, weight);
-                (record.anchor, record.jumps_owed) = (true, if matters { 2 } else { 0 });
-                self.sampler.usual_excess += math::ln(T::ONE + math::exp(log_odds));
+                let record =
+                    self.fit
+                        .anchor(&mut self.sampler.mixture, &self.explorer.frame, weight);
+                record.jumps_owed = if matters { 2 } else { 0 };
+                self.sampler.usual_excess += log_odds.at_least(T::ZERO);
                 self.sampler.refresh();
             } else {
                 self.overflowed |= log_odds > T::of(-5.0);
@@ -197,7 +191,7 @@ impl<T: Float, const N: usize> Auto<T, N> {
         target: &mut impl Target<[T; N], Float = T>,
         rng: &mut impl Rng,
     ) -> Outcome {
-        let step = self.sampler.step(point, target, rng, false);
+        let step = self.sampler.step(point, target, rng, Kind::Independent);
         if self.trial.steps_left > 0 {
             self.trial.steps_left -= 1;
             if step.local_to.is_none() {
@@ -246,7 +240,9 @@ where
         let outcome = if self.is_exploring() {
             self.explorer.frame.walk(point, target, T::ONE, rng)
         } else {
-            self.sampler.step(point, target, rng, true).outcome
+            self.sampler
+                .step(point, target, rng, Kind::Mirrored)
+                .outcome
         };
         self.revision = point.revision();
         outcome.with(self.warnings())
@@ -286,7 +282,7 @@ where
         self.revision = point.revision();
         if self.is_exploring() {
             self.explorer.rebase();
-        } else if height.is_finite() {
+        } else if height.is_finite() && !self.overflowed {
             self.take_as_usual(point.position(), height);
             self.fit.loosen();
             self.scout.recall();

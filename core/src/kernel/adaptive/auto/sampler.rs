@@ -1,6 +1,6 @@
 //! The fixed Markov kernel that warm-up produces.
 
-use super::mixture::{Mixture, Reading};
+use super::mixture::{Kind, Mixture, Reading};
 use crate::kernel::adaptive::compact;
 use crate::kernel::{Candidate, Outcome, Point};
 use crate::{Float, Rng, Target, math};
@@ -77,14 +77,13 @@ impl<T: Float, const N: usize> Sampler<T, N> {
         (least + ramp.at_least(T::ZERO)).at_most(most)
     }
 
-    /// Takes a step. With `mirrored`, global moves go to the far side of the posterior; without,
-    /// they are independent draws, which the fit needs.
+    /// Takes a step, which is local or of the kind `global`. The fit needs independent ones.
     pub(super) fn step(
         &mut self,
         point: &mut Point<[T; N]>,
         target: &mut impl Target<[T; N], Float = T>,
         rng: &mut impl Rng,
-        mirrored: bool,
+        global: Kind,
     ) -> Move<T, N> {
         let x = *point.position();
         if self.revision != Some(point.revision()) {
@@ -98,14 +97,10 @@ impl<T: Float, const N: usize> Sampler<T, N> {
         };
         let chance = self.local_chance(from.excess);
         let local = compact::unit::<T>(rng) < chance;
-        let owner = self.mixture.pick(|index| from.reading.shares[index], rng);
+        let owner = self.mixture.pick(Some(&from.reading), rng);
         let z = self.mixture.at(owner).frame.whiten(&x);
-        let y = if local {
-            self.mixture.nudge(owner, &z, rng)
-        } else {
-            self.mixture
-                .draw(&if mirrored { z } else { [T::ZERO; N] }, rng)
-        };
+        let kind = if local { Kind::Local } else { global };
+        let y = self.mixture.propose(kind, owner, &z, rng);
 
         let candidate = Candidate::new(y, target);
         let reading = self.mixture.read(&y);
@@ -117,10 +112,11 @@ impl<T: Float, const N: usize> Sampler<T, N> {
         };
         // The way back must choose the same kind of move.
         let chance_back = self.local_chance(to.excess);
-        let log_choice = match (chance_back == chance, local) {
-            (true, _) => T::ZERO,
-            (false, true) => math::ln(chance_back / chance),
-            (false, false) => math::ln((T::ONE - chance_back) / (T::ONE - chance)),
+        let other = if local { T::ZERO } else { T::ONE };
+        let log_choice = if chance_back == chance {
+            T::ZERO
+        } else {
+            math::ln((chance_back - other) / (chance - other))
         };
         let log_hastings = from.reading.ln_density - to.reading.ln_density + log_choice;
         let outcome = compact::offer(candidate, log_hastings, point, target, rng);

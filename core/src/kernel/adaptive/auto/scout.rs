@@ -120,7 +120,7 @@ impl<T: Float, const N: usize> Scout<T, N> {
                 best,
             } => (reach, throws_left, best),
             _ => {
-                let home = mixture.pick(|index| mixture.at(index).weight, rng);
+                let home = mixture.pick(None, rng);
                 explorer.frame.copy(&mixture.at(home).frame, T::ONE);
                 // From 8 to 1,200 widths, evenly in the logarithm.
                 let reach = T::of(8.0) * math::exp(T::of(5.0) * compact::unit(rng));
