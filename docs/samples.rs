@@ -15,6 +15,8 @@ pages! {
     firmware "firmware.md"
     gradients "gradients.md"
     guide "guide.md"
+    host "host.md"
+    model_checks "model-checks.md"
     kernels "kernels.md"
     tempering "tempering.md"
     running "running.md"
