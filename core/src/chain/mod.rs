@@ -60,6 +60,11 @@ impl<D, S, K, R> Chain<D, S, K, R> {
         &self.target
     }
 
+    /// The target, to evaluate before a fresh start.
+    pub(crate) fn target_mut(&mut self) -> &mut D {
+        &mut self.target
+    }
+
     /// The kernel, with whatever warm-up has taught it.
     pub fn kernel(&self) -> &K {
         &self.kernel

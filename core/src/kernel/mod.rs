@@ -23,7 +23,7 @@ pub mod constrained;
 pub mod hamiltonian;
 
 pub use accept::Candidate;
-pub use block::{AsArray, Block, Element, Given, Part, Run, Sweep};
+pub use block::{AsArray, Block, Element, Given, Part, Span, Sweep};
 pub use finite::{FiniteState, ProposalMatrix, Weights};
 pub use gibbs::{Conditional, Gibbs};
 pub use metropolis::Metropolis;

@@ -3,7 +3,7 @@
 use crate::chain::{ConstrainedChain, DefaultChain};
 use crate::kernel::Kernel;
 use crate::kernel::adaptive::Auto;
-use crate::kernel::constrained::Constrained;
+use crate::kernel::constrained::{self, Constrained};
 use crate::{Chain, Constraint, DefaultRng, Error, Float, Sink, Target, target, variate};
 use core::ops::{Deref, DerefMut};
 
@@ -51,7 +51,7 @@ where
     ) -> Result<Self, Error> {
         let kernel = Constrained::new(constraints, Auto::new());
         Self::with_kernel(target, start, kernel, seed, |target, start, rng| {
-            crate::kernel::constrained::disperse(constraints, target, start, rng)
+            constrained::disperse(constraints, target, start, rng)
         })
     }
 }
@@ -60,25 +60,38 @@ impl<D, S, K: Kernel<S, D>, const M: usize> Chains<Chain<D, S, K>, M> {
     /// Chains with any kernel. `disperse` makes each one's start from `start`: pass
     /// [`target::disperse`], or a function of your own.
     pub fn with_kernel(
-        mut target: D,
+        target: D,
         start: S,
         kernel: K,
         seed: u64,
-        mut disperse: impl FnMut(&mut D, S, &mut DefaultRng) -> S,
+        disperse: impl FnMut(&mut D, S, &mut DefaultRng) -> S,
     ) -> Result<Self, Error>
     where
         D: Clone,
         S: Clone,
         K: Clone,
     {
-        const { assert!(M > 0, "there must be at least one chain") };
         let idle = |_| Chain::idle(target.clone(), start.clone(), kernel.clone());
-        let mut chains: [_; M] = core::array::from_fn(idle);
-        for (chain, index) in chains.iter_mut().zip(0..) {
+        let mut chains = Self::of(core::array::from_fn(idle));
+        chains.start(start, seed, disperse)?;
+        Ok(chains)
+    }
+
+    /// Starts every chain afresh and in place, as [`with_kernel`](Self::with_kernel) does.
+    pub fn start(
+        &mut self,
+        start: S,
+        seed: u64,
+        mut disperse: impl FnMut(&mut D, S, &mut DefaultRng) -> S,
+    ) -> Result<(), Error>
+    where
+        S: Clone,
+    {
+        self.iter_mut().zip(0..).try_for_each(|(chain, index)| {
             let mut rng = variate::stream(seed, index);
-            chain.start(disperse(&mut target, start.clone(), &mut rng), rng)?;
-        }
-        Ok(Self(chains))
+            let position = disperse(chain.target_mut(), start.clone(), &mut rng);
+            chain.start(position, rng)
+        })
     }
 }
 
@@ -105,9 +118,11 @@ impl<D, S, K: Kernel<S, D, R>, R, const M: usize> Chains<Chain<D, S, K, R>, M> {
     }
 }
 
-/// Chains that you have started yourself, each on its own [stream](variate::stream).
-impl<C, const M: usize> From<[C; M]> for Chains<C, M> {
-    fn from(chains: [C; M]) -> Self {
+impl<C, const M: usize> Chains<C, M> {
+    /// Chains that you have started, each on its own [stream](variate::stream), or
+    /// [idle](Chain::idle) ones for a `static`, to [`start`](Self::start) where they stand.
+    pub const fn of(chains: [C; M]) -> Self {
+        const { assert!(M > 0, "there must be at least one chain") };
         Self(chains)
     }
 }

@@ -5,7 +5,7 @@ mod part;
 mod sweep;
 
 pub use given::Given;
-pub use part::{AsArray, Element, Part, Run};
+pub use part::{AsArray, Element, Part, Span};
 pub use sweep::Sweep;
 
 use super::{Kernel, Outcome, Point};
@@ -95,7 +95,7 @@ impl<K> Block<(), K> {
     /// use chainless::kernel::{Block, GaussianWalk, Metropolis};
     /// use chainless::{Chain, variate::generator};
     ///
-    /// let kernel = Block::run::<1, 2>(Metropolis::new(GaussianWalk::new(1.0)));
+    /// let kernel = Block::span::<1, 2>(Metropolis::new(GaussianWalk::new(1.0)));
     /// let mut chain = Chain::with_kernel(|_: &[f32; 4]| 0.0_f32, [0.0; 4], kernel, generator(1))?;
     /// chain.warm_up(1);
     /// assert_eq!(chain.position().map(|x| x != 0.0), [false, true, true, false]);
@@ -106,11 +106,13 @@ impl<K> Block<(), K> {
     ///
     /// ```compile_fail,E0080
     /// # use chainless::kernel::{Block, GaussianWalk, Metropolis};
-    /// let kernel = Block::run::<3, 2>(Metropolis::new(GaussianWalk::new(1.0)));
+    /// let kernel = Block::span::<3, 2>(Metropolis::new(GaussianWalk::new(1.0)));
     /// chainless::Chain::with_kernel(|_: &[f32; 4]| 0.0_f32, [0.0; 4], kernel, chainless::variate::generator(1));
     /// ```
-    pub const fn run<const START: usize, const LEN: usize>(kernel: K) -> Block<Run<START, LEN>, K> {
-        Block { part: Run, kernel }
+    pub const fn span<const START: usize, const LEN: usize>(
+        kernel: K,
+    ) -> Block<Span<START, LEN>, K> {
+        Block { part: Span, kernel }
     }
 }
 

@@ -3,9 +3,9 @@
 /// A fixed place inside a state `S`. [`Block`](super::Block)'s constructors choose one for you.
 ///
 /// ```
-/// use chainless::kernel::{Part, Run};
+/// use chainless::kernel::{Part, Span};
 ///
-/// assert_eq!(Run::<1, 2>.of(&mut [10, 11, 12, 13]), &[11, 12]);
+/// assert_eq!(Span::<1, 2>.of(&mut [10, 11, 12, 13]), &[11, 12]);
 /// ```
 pub trait Part<S> {
     /// What the place holds.
@@ -38,19 +38,24 @@ impl<E: Clone> Part<E> for AsArray {
     }
 }
 
-/// The part for [`Block::run`](super::Block::run): `LEN` elements of an array, from `START` on.
+/// The part for [`Block::span`](super::Block::span): `LEN` elements of an array, from `START` on.
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
-pub struct Run<const START: usize, const LEN: usize>;
+pub struct Span<const START: usize, const LEN: usize>;
 
 impl<E: Clone, const N: usize, const START: usize, const LEN: usize> Part<[E; N]>
-    for Run<START, LEN>
+    for Span<START, LEN>
 {
     type Value = [E; LEN];
 
     #[inline(always)]
     fn of<'a>(&self, state: &'a mut [E; N]) -> &'a mut [E; LEN] {
-        const { assert!(LEN > 0 && START + LEN <= N, "the run must fit in the array") };
+        const {
+            assert!(
+                LEN > 0 && START + LEN <= N,
+                "the span must fit in the array"
+            )
+        };
         // The lengths are constants, so the optimiser removes both checks.
         &mut state.split_at_mut(START).1.as_chunks_mut().0[0]
     }

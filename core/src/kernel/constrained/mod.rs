@@ -83,8 +83,15 @@ where
     }
 }
 
-/// [`target::disperse`] in free coordinates. A bad start is returned as it is, for the chain to refuse.
-pub(crate) fn disperse<T: Float, const N: usize>(
+/// [`target::disperse`] within constraints. A bad start is returned as it is, for the chain to refuse.
+///
+/// ```
+/// use chainless::{Constraint::Between, kernel::constrained::disperse, variate::stream};
+///
+/// let [x] = disperse([Between(5.0, 6.0)], &mut |_: &[f32; 1]| 0.0, [5.5], &mut stream(1, 2));
+/// assert!(5.0 < x && x < 6.0 && x != 5.5);
+/// ```
+pub fn disperse<T: Float, const N: usize>(
     constraints: [Constraint<T>; N],
     target: &mut impl Target<[T; N], Float = T>,
     start: [T; N],

@@ -5,7 +5,7 @@ use crate::models::{Bowl, schools};
 use crate::{Kind, Probe};
 use chainless::kernel::constrained::Constrained;
 use chainless::kernel::hamiltonian::{Hmc, Nuts};
-use chainless::kernel::{Block, Run};
+use chainless::kernel::{Block, Span};
 use chainless::sink::Moments;
 use chainless::target::Gradient;
 use chainless::{Chain, Constraint, Error};
@@ -62,7 +62,7 @@ fn hmc_diagonal(probe: &mut Probe) -> Result<(), Error> {
 fn hmc_constrained_block(probe: &mut Probe) -> Result<(), Error> {
     use Constraint::*;
     type Inner = Constrained<Hmc<f32, 5, 256, [f32; 5]>, f32, 5>;
-    type Sampler = Chain<Bowl, [f32; 6], Block<Run<1, 5>, Inner>>;
+    type Sampler = Chain<Bowl, [f32; 6], Block<Span<1, 5>, Inner>>;
     const INNER: Inner = Constrained::new(
         [
             Between(0.0, 1.0),
@@ -76,6 +76,6 @@ fn hmc_constrained_block(probe: &mut Probe) -> Result<(), Error> {
     const START: [f32; 6] = [0.0, 0.25, 0.5, 0.5, 0.5, 0.5];
     exercise(
         probe,
-        in_static!(Sampler = Chain::idle(Bowl, START, Block::run(INNER))),
+        in_static!(Sampler = Chain::idle(Bowl, START, Block::span(INNER))),
     )
 }

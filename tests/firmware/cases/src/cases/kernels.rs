@@ -216,7 +216,7 @@ fn gibbs_pumps(probe: &mut Probe) -> Result<(), Error> {
 fn blocks(probe: &mut Probe) -> Result<(), Error> {
     type State = ([f32; 3], bool);
     let log_density = |&([a, b, c], on): &State| -a * a - b * b - c * c - f32::from(on);
-    let levels = (Block::run::<0, 2>(WALK), Block::run::<2, 1>(WALK));
+    let levels = (Block::span::<0, 2>(WALK), Block::span::<2, 1>(WALK));
     let kernel = (
         Block::new(|state: &mut State| &mut state.0, levels),
         Block::new(|state: &mut State| &mut state.1, Metropolis::new(Flip)),
@@ -261,8 +261,8 @@ fn tempering(probe: &mut Probe) -> Result<(), Error> {
 
 fn tempering_in_block(probe: &mut Probe) -> Result<(), Error> {
     let kernel = (
-        Block::run::<0, 1>(Tempering::new([WALK; 4])),
-        Block::run::<1, 1>(WALK),
+        Block::span::<0, 1>(Tempering::new([WALK; 4])),
+        Block::span::<1, 1>(WALK),
     );
     exercise(probe, &mut Chain::idle(Bowl, [0.0_f32; 2], kernel))
 }
