@@ -1,11 +1,11 @@
 //! Estimates are given, and their error bars are honest.
 
 use crate::errors_off;
-use crate::measure::DRAWS;
-use crate::models::{self, Model, Visitor, posteriordb, shapes};
 use chainless::Constraint::Between;
 use chainless::sink::Map;
 use chainless::{Chain, Estimate, Float, Problem, Summary};
+use support::measure::DRAWS;
+use support::posteriors::{self, Model, Visitor, posteriordb, shapes};
 
 type Answers<T> = Result<Vec<Estimate<T>>, Problem>;
 
@@ -69,8 +69,8 @@ impl Visitor for RealPosteriors {
 
 impl RealPosteriors {
     fn visit_shipped<T: Float>(&mut self) {
-        self.visit(models::calibrate::<T>());
-        self.visit(models::gauss8::<T>());
+        self.visit(posteriors::calibrate::<T>());
+        self.visit(posteriors::gauss8::<T>());
     }
 
     fn judge(&self) {
@@ -147,7 +147,7 @@ fn the_edge_is_answered_once_its_bounds_are_declared() {
 #[test]
 fn scales_from_1e_minus_10_to_1e10_mix_in_one_model() {
     for (rho, start) in [(0.0, 1.0), (0.9, 1.0), (0.9, 0.0), (0.9999, 0.0)] {
-        let model = models::gauss::<f32, 4>("scales", [1e-10, 1e10, 1.0, 1e-4], rho);
+        let model = posteriors::gauss::<f32, 4>("scales", [1e-10, 1e10, 1.0, 1e-4], rho);
         let mut chain = Chain::new(&*model.log_density, [start; 4], 1).unwrap();
         let summary = crate::summarise(&mut chain, 10_000);
         crate::assert_means(&summary, [0.0; 4]);

@@ -93,7 +93,7 @@ fn a_constrained_block_follows_a_gibbs_update() {
     let joint =
         |&[scale, x]: &[f32; 2]| 2.0 * math::ln(scale) - scale - 0.5 * (x - scale) * (x - scale);
     let kernel = (
-        Block::run::<0, 1>(Constrained::new([Positive], Auto::new())),
+        Block::span::<0, 1>(Constrained::new([Positive], Auto::new())),
         Gibbs::from_fn(|state: &mut [f32; 2], _: &_, rng| {
             state[1] = Normal::new(state[0], 1.0)?.sample(rng);
             Ok(())

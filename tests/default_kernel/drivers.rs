@@ -1,12 +1,12 @@
 //! Several chains, and running to a precision.
 
 use crate::errors_off;
-use crate::models::{CALIBRATE_TRUTH, calibration, square};
 use chainless::estimate::Pool;
 use chainless::kernel::adaptive::AdaptiveWalk;
 use chainless::run::{Chains, Decided, Ending, MaxMcse, MinEss, Until};
 use chainless::sink::Probability;
 use chainless::{Chain, Problem, Summary, math, target};
+use support::posteriors::{CALIBRATE_TRUTH, calibration, square};
 
 fn normal(x: &[f32; 2]) -> f32 {
     -0.5 * (square(x[0]) + square(x[1]))
@@ -51,7 +51,7 @@ fn dispersed_walks_in_two_modes_disagree() {
 
 #[test]
 fn chains_with_one_seed_end_a_run_as_duplicates() {
-    let mut twins = Chains::from([7, 7].map(|seed| Chain::new(normal, [0.0; 2], seed).unwrap()));
+    let mut twins = Chains::of([7, 7].map(|seed| Chain::new(normal, [0.0; 2], seed).unwrap()));
     let ending = Until::new(MinEss(400.0)).run_all(50_000, &mut twins, &mut Default::default());
     assert_eq!(ending, Ending::Refused(Problem::DuplicateChains));
 }

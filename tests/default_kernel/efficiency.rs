@@ -1,10 +1,10 @@
 //! Effective draws per density evaluation, as multiples of the oracle walk's. Run with `--nocapture`
 //! to see the figures.
 
-use crate::measure::{DRAWS, Oracle, efficiencies, geometric_mean, mean, median};
-use crate::models::{self, Model, Visitor, curves, posteriordb, shapes, square};
 use chainless::{Chain, Float};
 use std::cell::Cell;
+use support::measure::{DRAWS, Oracle, efficiencies, geometric_mean, mean, median};
+use support::posteriors::{self, Model, Visitor, curves, posteriordb, shapes, square};
 
 fn default_draws<T: Float, const N: usize>(model: &Model<T, N>, seed: u64) -> Vec<[T; N]> {
     let evaluations = Cell::new(0);
@@ -67,8 +67,8 @@ impl Gains {
 fn real_posteriors_gain_ninefold() {
     fn check<T: Float>() {
         let mut gains = Gains::default();
-        gains.visit(models::calibrate::<T>());
-        gains.visit(models::gauss8::<T>());
+        gains.visit(posteriors::calibrate::<T>());
+        gains.visit(posteriors::gauss8::<T>());
         posteriordb::visit::<T>(&mut gains);
         let [plain, squared] = gains.geometric_means();
         assert!(plain >= 9.0 && squared >= 6.0 && gains.0[0].iter().all(|&gain| gain >= 5.0));

@@ -1,35 +1,15 @@
 //! Inputs that break samplers, under both self-tuning kernels.
 
-use crate::models::square;
 use crate::{assert_means, draw, refusal, summarise};
 use chainless::kernel::adaptive::{AdaptiveWalk, Auto};
-use chainless::rand_core::{Infallible, TryRng};
 use chainless::sink::Acceptance;
 use chainless::variate::generator;
 use chainless::{Chain, Error, Problem};
+use support::Stuck;
+use support::posteriors::square;
 
 fn normal(x: &[f32; 2]) -> f32 {
     -0.5 * (square(x[0]) + square(x[1]))
-}
-
-/// A generator that is broken.
-struct Always(u8);
-
-impl TryRng for Always {
-    type Error = Infallible;
-
-    fn try_next_u32(&mut self) -> Result<u32, Infallible> {
-        Ok(u32::from_le_bytes([self.0; 4]))
-    }
-
-    fn try_next_u64(&mut self) -> Result<u64, Infallible> {
-        Ok(u64::from_le_bytes([self.0; 8]))
-    }
-
-    fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> Result<(), Infallible> {
-        bytes.fill(self.0);
-        Ok(())
-    }
 }
 
 macro_rules! cases {
@@ -170,7 +150,7 @@ macro_rules! cases {
             fn a_broken_generator_gives_a_problem_and_no_hang() {
                 for byte in [0, 0xff] {
                     let mut chain =
-                        Chain::with_kernel(normal, [0.0; 2], $kernel, Always(byte)).unwrap();
+                        Chain::with_kernel(normal, [0.0; 2], $kernel, Stuck(byte)).unwrap();
                     chain.warm_up(3_000);
                     let mut summary = chainless::Summary::new();
                     chain.sample(3_000, &mut summary);

@@ -6,8 +6,6 @@ mod drivers;
 mod efficiency;
 mod hard_cases;
 mod lean;
-mod measure;
-mod models;
 mod modes;
 mod new_data;
 

@@ -1,9 +1,9 @@
 //! Other modes are sampled in proportion, or the estimate is refused.
 
-use crate::models::{shapes::ranging, square};
 use crate::{assert_means, errors_off, refusal, summarise};
 use chainless::Constraint::Between;
 use chainless::{Chain, Problem, Summary, math};
+use support::posteriors::{shapes::ranging, square};
 
 /// Of 100 runs from each of the two modes and from between them, at most `most_wrong` are wrong.
 fn check_ranging(most_wrong: usize, run: impl Fn([f32; 2], u64) -> Summary<f32, 2>) {

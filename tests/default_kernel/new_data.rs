@@ -1,11 +1,11 @@
 //! A change of target keeps what was learnt, or starts afresh if that is of no use.
 
-use crate::measure::{efficiencies, median};
-use crate::models::{calibrate, calibrate_density, calibration::readings::CHWIRUT2, square};
 use crate::{assert_means, draw, refusal};
 use chainless::kernel::Kernel;
 use chainless::kernel::adaptive::{AdaptiveWalk, Auto};
 use chainless::{Chain, Problem, Summary, Target, variate::generator};
+use support::measure::{efficiencies, median};
+use support::posteriors::{calibrate, calibrate_density, calibration::readings::CHWIRUT2, square};
 
 struct Readings([(f32, f32); 54]);
 

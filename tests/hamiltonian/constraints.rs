@@ -94,19 +94,19 @@ fn bounded_ordered_and_simplex_parameters_have_their_exact_moments() {
     assert_moments(&summarise(&mut chain, 10_000), &truth);
 
     let blocks = (
-        Block::run::<0, 2>(Hmc::new()),
-        Block::run::<2, 4>(Nuts::diagonal()),
+        Block::span::<0, 2>(Hmc::new()),
+        Block::span::<2, 4>(Nuts::diagonal()),
     );
     let outside = Constrained::new(constraints, blocks);
     let mut chain = Chain::with_kernel(target, start, outside, generator(2)).unwrap();
     assert_moments(&summarise(&mut chain, 10_000), &truth);
 
     let inside = (
-        Block::run::<0, 3>(Constrained::new(
+        Block::span::<0, 3>(Constrained::new(
             [Between(0.0, 1.0), Positive, AbovePrevious],
             Nuts::new(),
         )),
-        Block::run::<3, 3>(Constrained::new([Simplex(3); 3], Hmc::diagonal())),
+        Block::span::<3, 3>(Constrained::new([Simplex(3); 3], Hmc::diagonal())),
     );
     let mut chain = Chain::with_kernel(target, start, inside, generator(3)).unwrap();
     assert_moments(&summarise(&mut chain, 10_000), &truth);
@@ -128,6 +128,6 @@ fn trajectories_go_round_a_circle() {
     check(Constrained::new([Periodic(-PI, PI)], Nuts::new()));
     check(Constrained::new(
         [Periodic(0.0, 2.0 * PI)],
-        Block::run::<0, 1>(Hmc::new()),
+        Block::span::<0, 1>(Hmc::new()),
     ));
 }

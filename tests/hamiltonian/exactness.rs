@@ -1,7 +1,6 @@
 //! The kernels leave their target unchanged, alone and beside other updates.
 
 use crate::Family;
-use crate::invariance::{Exact, Failure};
 use crate::targets::Gauss;
 use chainless::kernel::hamiltonian::{Hmc, Nuts};
 use chainless::kernel::{Block, Gibbs, Kernel, Point};
@@ -10,6 +9,7 @@ use chainless::variate::{self, generator};
 use chainless::{Chain, DefaultRng, Float, Target, math};
 use rand_distr::{Distribution, Exp1, StandardNormal};
 use std::collections::HashSet;
+use support::invariance::{Exact, Failure};
 
 for_each_kernel!(keeps_a_skewed_target, evaluates_no_place_twice);
 
@@ -137,8 +137,8 @@ fn blocks_beside_a_discrete_gibbs_update_keep_the_target() {
 #[test]
 fn two_hamiltonian_blocks_keep_the_target() {
     let kernel = (
-        Block::run::<0, 1>(Nuts::new()),
-        Block::run::<1, 1>(Hmc::new()),
+        Block::span::<0, 1>(Nuts::new()),
+        Block::span::<1, 1>(Hmc::new()),
     );
     assert_eq!(
         exact_skewed::<f32>().check(WithGradient(skewed), kernel),

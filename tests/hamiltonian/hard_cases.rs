@@ -3,12 +3,12 @@
 use crate::targets::Gauss;
 use crate::{Family, assert_moments, summarise};
 use chainless::kernel::hamiltonian::{Hmc, Nuts};
-use chainless::rand_core::{Infallible, TryRng};
 use chainless::sink::Acceptance;
 use chainless::target::WithGradient;
 use chainless::variate::generator;
 use chainless::{Chain, Error, Float, Problem, Summary};
 use std::cell::Cell;
+use support::Stuck;
 
 for_each_kernel!(
     a_flat_density_is_refused_within_the_cap,
@@ -132,26 +132,6 @@ fn a_chain_stranded_by_new_data_finds_its_way_back<F: Family, T: Float>() {
     chain.sample(200, &mut summary);
     assert_eq!(summary.estimate(0).err(), Some(Problem::OutsideSupport));
     assert_moments(&summarise(&mut chain, 4_000), &[(50.0, 1.0)]);
-}
-
-/// A broken generator, which gives one byte for ever.
-struct Stuck(u8);
-
-impl TryRng for Stuck {
-    type Error = Infallible;
-
-    fn try_next_u32(&mut self) -> Result<u32, Infallible> {
-        Ok(u32::from_ne_bytes([self.0; 4]))
-    }
-
-    fn try_next_u64(&mut self) -> Result<u64, Infallible> {
-        Ok(u64::from_ne_bytes([self.0; 8]))
-    }
-
-    fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> Result<(), Infallible> {
-        bytes.fill(self.0);
-        Ok(())
-    }
 }
 
 #[test]

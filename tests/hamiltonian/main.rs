@@ -25,14 +25,6 @@ macro_rules! for_each_kernel {
     )+};
 }
 
-#[path = "../kernels/invariance.rs"]
-mod invariance;
-#[allow(dead_code, reason = "the default kernel's tests use the rest")]
-#[path = "../default_kernel/measure.rs"]
-mod measure;
-#[allow(dead_code, reason = "the default kernel's tests use the rest")]
-#[path = "../default_kernel/models/mod.rs"]
-mod models;
 #[path = "../../examples/eight_schools/model.rs"]
 mod schools;
 

@@ -1,7 +1,5 @@
 //! Real posteriors: right answers, effective draws per gradient, and divergences.
 
-use crate::measure::{efficiencies, median};
-use crate::models::{Model, Visitor, posteriordb};
 use crate::schools::{self, SCHOOLS};
 use crate::targets::{Gauss, centred_schools, differences};
 use crate::{DenseHmc, DenseNuts, DiagonalNuts, Family, assert_moments};
@@ -12,6 +10,8 @@ use chainless::variate::generator;
 use chainless::{Chain, Float, Problem, Summary, math};
 use std::cell::Cell;
 use std::collections::HashMap;
+use support::measure::{efficiencies, median};
+use support::posteriors::{Model, Visitor, posteriordb};
 
 #[test]
 fn the_example_matches_quadrature_in_three_kibibytes() {

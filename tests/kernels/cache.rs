@@ -8,7 +8,7 @@ use chainless::kernel::{
 use chainless::variate::generator;
 use chainless::{Chain, DefaultRng, Target};
 
-use crate::models::linked;
+use support::exact::linked;
 
 const WALK: Metropolis<GaussianWalk<f32>> = Metropolis::new(GaussianWalk::new(1.0));
 
@@ -44,7 +44,7 @@ fn evaluations<'a>(count: &'a Cell<usize>, mut kernel: impl Kernel<[f32; 3], Cou
 #[test]
 fn each_proposal_costs_one_evaluation() {
     let count = &Cell::new(0);
-    let nested = Block::run::<1, 2>(Sweep::new([Block::scalar(WALK); 2]));
+    let nested = Block::span::<1, 2>(Sweep::new([Block::scalar(WALK); 2]));
     assert_eq!(evaluations(count, WALK), 1.0);
     assert_eq!(evaluations(count, (WALK, nested)), 3.0);
     assert_eq!(evaluations(count, Sweep::new([WALK; 3])), 3.0);
@@ -61,7 +61,7 @@ fn a_gibbs_update_costs_the_next_step_one_evaluation() {
         x[0] += 0.25;
         Ok(())
     });
-    let rest = Block::run::<1, 2>(WALK);
+    let rest = Block::span::<1, 2>(WALK);
     assert_eq!(evaluations(count, (rest, shift, shift, rest)), 3.0);
 }
 
@@ -122,8 +122,8 @@ fn a_kernel_in_a_block_can_tell_when_anything_else_has_moved() {
         }
     }
     let kernel = (
-        Block::run::<0, 1>(Keeper::default()),
-        Block::run::<1, 2>(WALK),
+        Block::span::<0, 1>(Keeper::default()),
+        Block::span::<1, 2>(WALK),
     );
     let mut chain = Chain::with_kernel(linked, [0.0; 3], kernel, generator(1)).unwrap();
     chain.warm_up(1_000);

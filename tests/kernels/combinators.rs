@@ -9,7 +9,7 @@ use chainless::kernel::{
 use chainless::variate::generator;
 use chainless::{Chain, DefaultRng, Error, Float};
 
-use crate::models::{Meter, draw_level, draw_range, exact_linked, exact_meter, linked, meter};
+use support::exact::{Meter, draw_level, draw_range, exact_linked, exact_meter, linked, meter};
 
 in_both_widths!(
     sequences_and_scans_keep_the_target,
@@ -33,10 +33,10 @@ fn sequences_and_scans_keep_the_target<T: Float>() {
 
 fn blocks_of_an_array_keep_the_target<T: Float>() {
     let (exact, walk) = (exact_linked::<T>(), walk::<T>(1.5));
-    let overlapping = (Block::run::<0, 2>(walk), Block::run::<1, 2>(walk));
+    let overlapping = (Block::span::<0, 2>(walk), Block::span::<1, 2>(walk));
     let nested = (
         Block::new(|x: &mut [T; 3]| &mut x[0], Block::scalar(walk)),
-        Block::run::<1, 2>(Sweep::new([walk; 2])),
+        Block::span::<1, 2>(Sweep::new([walk; 2])),
     );
     exact.check(linked, overlapping).unwrap();
     exact.check(linked, nested).unwrap();
@@ -105,7 +105,7 @@ fn every_call_reaches_every_member_in_order() {
     let spy = |name| Spy(name, &log);
     let kernel = (
         [spy('a'), spy('b')],
-        Block::run::<0, 1>(spy('c')),
+        Block::span::<0, 1>(spy('c')),
         Sweep::new([spy('d'), spy('e')]),
         RandomScan::new((spy('f'),)),
     );
@@ -158,7 +158,7 @@ fn errors_come_out_of_combinators() {
     }
     let (good, bad) = (walk::<f32>(1.0), walk::<f32>(0.0));
     let refused = |error| matches!(error, Some(Error::Argument(_)));
-    assert!(refused(start([0.0; 3], (good, Block::run::<1, 1>(bad)))));
+    assert!(refused(start([0.0; 3], (good, Block::span::<1, 1>(bad)))));
     assert!(refused(start([0.0; 3], RandomScan::new([good, bad]))));
     assert!(refused(start(
         [0.0; 3],

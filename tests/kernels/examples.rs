@@ -11,7 +11,7 @@ use chainless::sink::{Counts, Map};
 use chainless::variate::{generator, log_density};
 use chainless::{Chain, Float, Summary};
 
-use crate::invariance::Mean;
+use support::invariance::Mean;
 
 in_both_widths!(pumps_matches_quadrature);
 

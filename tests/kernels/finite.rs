@@ -9,8 +9,8 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
-use crate::invariance::Exact;
-use crate::models::pick;
+use support::exact::pick;
+use support::invariance::Exact;
 
 in_both_widths!(tables_and_functions_keep_the_target);
 

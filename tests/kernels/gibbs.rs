@@ -4,8 +4,8 @@ use chainless::kernel::{Events, Gibbs, Kernel, Point, RandomScan};
 use chainless::variate::{Gamma, Variate, generator, log_density, standard_normal};
 use chainless::{Chain, DefaultRng, Error, Float, Problem, Summary};
 
-use crate::invariance::Failure;
-use crate::models::{draw_level, draw_range, exact_linked, exact_meter};
+use support::exact::{draw_level, draw_range, exact_linked, exact_meter};
+use support::invariance::Failure;
 
 in_both_widths!(
     both_scans_keep_the_target_with_no_density,

@@ -3,7 +3,7 @@
 use chainless::kernel::{Flip, GaussianWalk, IntegerWalk, Kernel, Metropolis, Sweep};
 use chainless::{Chain, variate::generator};
 
-use crate::invariance::Mean;
+use support::invariance::Mean;
 
 const BATCHES: usize = 200;
 

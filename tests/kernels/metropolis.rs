@@ -7,8 +7,8 @@ use chainless::matrix::Cholesky;
 use chainless::variate::{Exponential, MultivariateNormal, Variate, generator, standard_normal};
 use chainless::{Chain, DefaultRng, Error, Float, math};
 
-use crate::invariance::{Exact, Failure};
-use crate::models::{decay, exact_decay, exact_linked, linked, pick};
+use support::exact::{decay, exact_decay, exact_linked, linked, pick};
+use support::invariance::{Exact, Failure};
 
 in_both_widths!(
     gaussian_walks_keep_the_target,

@@ -1,14 +1,12 @@
 //! Undefined densities and broken generators.
 
-use std::convert::Infallible;
-
 use chainless::kernel::{
     Block, Events, FiniteState, Flip, GaussianWalk, IntegerWalk, Kernel, Metropolis, Point,
     RandomScan, Sweep,
 };
-use chainless::rand_core::TryRng;
 use chainless::variate::generator;
 use chainless::{Chain, Error, Problem, Summary};
+use support::Stuck;
 
 type Density = fn(&[f32; 1]) -> f32;
 
@@ -87,24 +85,6 @@ fn an_infinite_or_flat_density_gets_no_estimate() {
 fn a_walk_with_moments_fits_in_160_bytes() {
     let chain = Chain::with_kernel(|x: &[f32; 2]| -x[0], [0.0; 2], WALK, generator(1)).unwrap();
     assert!(size_of_val(&chain) + size_of::<chainless::sink::Moments<f32, 2>>() <= 160);
-}
-
-/// A generator that returns one byte for ever.
-struct Stuck(u8);
-
-impl TryRng for Stuck {
-    type Error = Infallible;
-
-    fn try_next_u32(&mut self) -> Result<u32, Infallible> {
-        Ok(u32::from_le_bytes([self.0; 4]))
-    }
-    fn try_next_u64(&mut self) -> Result<u64, Infallible> {
-        Ok(u64::from_le_bytes([self.0; 8]))
-    }
-    fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> Result<(), Infallible> {
-        bytes.fill(self.0);
-        Ok(())
-    }
 }
 
 #[test]

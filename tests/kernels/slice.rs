@@ -8,10 +8,10 @@ use chainless::kernel::{Block, Events, Gibbs, Kernel, Outcome, Point, Slice};
 use chainless::variate::generator;
 use chainless::{Chain, DefaultRng, Error, Float, Problem, Summary, Target, math};
 
-use crate::invariance::{Exact, Failure};
-use crate::models::{
+use support::exact::{
     Meter, decay, draw_range, exact_decay, exact_linked, exact_meter, linked, meter,
 };
+use support::invariance::{Exact, Failure};
 
 in_both_widths!(it_is_invariant, it_is_invariant_beside_gibbs);
 

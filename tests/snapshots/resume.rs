@@ -177,9 +177,9 @@ fn four_temperatures_resume() {
         Constrained::new([Positive, Free, Between(0.0, 3.0)], ladder()),
         800,
     );
-    let in_block = Block::run::<0, 1>(Tempering::new([const { Slice::new() }; 4]));
+    let in_block = Block::span::<0, 1>(Tempering::new([const { Slice::new() }; 4]));
     hop_on_ridge::<f32, _>(
-        RandomScan::new((in_block, Block::run::<1, 2>(Slice::new()))),
+        RandomScan::new((in_block, Block::span::<1, 2>(Slice::new()))),
         1_200,
     );
 }
@@ -233,8 +233,8 @@ fn combinators_resume() {
     let positive = Constrained::new([Positive], Auto::new());
     hop_on_ridge::<f32, _>(
         (
-            Block::run::<2, 1>(positive),
-            Block::run::<0, 2>(Nuts::new()),
+            Block::span::<2, 1>(positive),
+            Block::span::<0, 2>(Nuts::new()),
         ),
         500,
     );

@@ -3,8 +3,8 @@
 use chainless::kernel::Annealing;
 use chainless::{Error, Problem, Target, target::Split, variate::generator};
 
-use crate::posteriors::{calibrate, shapes::ranging};
 use crate::{heavy_pair, two_modes::log_density};
+use support::posteriors::{calibrate, shapes::ranging};
 
 fn search<const N: usize>(
     mut target: impl Target<[f32; N], Float = f32>,

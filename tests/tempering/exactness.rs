@@ -10,11 +10,11 @@ use chainless::target::{Split, WithGradient};
 use chainless::variate::generator;
 use chainless::{Chain, DefaultRng, Target, chain::Step, sink::Counts};
 
-use crate::invariance::Exact;
-use crate::models::{
+use crate::{errors_off, two_modes};
+use support::exact::{
     Meter, decay, draw_range, exact_decay, exact_linked, exact_meter, linked, meter, pick,
 };
-use crate::{errors_off, two_modes};
+use support::invariance::Exact;
 
 #[test]
 fn it_is_invariant_around_each_kernel() {

@@ -1,13 +1,5 @@
 //! Parallel tempering, annealing and the modes sink, against exact answers.
 
-#[path = "../kernels/invariance.rs"]
-mod invariance;
-#[allow(dead_code)]
-#[path = "../kernels/models.rs"]
-mod models;
-#[allow(dead_code)]
-#[path = "../default_kernel/models/mod.rs"]
-mod posteriors;
 #[path = "../../examples/two_modes/model.rs"]
 mod two_modes;
 

@@ -5,9 +5,9 @@ use chainless::sink::{Mode, Modes};
 use chainless::variate::{generator, standard_normal, unit};
 use chainless::{DefaultRng, Float, Problem};
 
-use crate::models::pick;
-use crate::posteriors::{Model, Visitor, shapes};
 use crate::{errors_off, survey};
+use support::exact::pick;
+use support::posteriors::{Model, Visitor, shapes};
 
 fn of<const N: usize>(
     draws: usize,

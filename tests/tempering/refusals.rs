@@ -2,15 +2,15 @@
 
 use chainless::kernel::adaptive::AdaptiveWalk;
 use chainless::kernel::{Block, GaussianWalk, Gibbs, Kernel, Metropolis, Slice, Tempering};
-use chainless::rand_core::{TryRng, utils};
 use chainless::run::Chains;
 use chainless::variate::{generator, stream};
 use chainless::{Chain, Error, Problem, Summary, estimate::Pool};
-use std::{cell::Cell, convert::Infallible};
+use std::cell::Cell;
+use support::Stuck;
 
-use crate::models::{Meter, draw_level, draw_range, meter};
 use crate::survey;
 use crate::two_modes::log_density;
+use support::exact::{Meter, draw_level, draw_range, meter};
 
 #[test]
 fn without_tempering_dispersed_chains_are_refused() {
@@ -24,7 +24,7 @@ fn without_tempering_dispersed_chains_are_refused() {
             )
             .unwrap()
         };
-        let mut chains = Chains::from([(-25.0, 0), (-15.0, 1), (15.0, 2), (25.0, 3)].map(chain));
+        let mut chains = Chains::of([(-25.0, 0), (-15.0, 1), (15.0, 2), (25.0, 3)].map(chain));
         chains.warm_up(2_500 * N);
         let mut summaries = [const { Summary::new() }; 4];
         chains.sample(20_000, &mut summaries);
@@ -202,26 +202,10 @@ fn kernels_that_tempering_cannot_keep_exact_are_refused() {
     );
 }
 
-struct Repeating(u32);
-
-impl TryRng for Repeating {
-    type Error = Infallible;
-
-    fn try_next_u32(&mut self) -> Result<u32, Infallible> {
-        Ok(self.0)
-    }
-    fn try_next_u64(&mut self) -> Result<u64, Infallible> {
-        utils::next_u64_via_u32(self)
-    }
-    fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> Result<(), Infallible> {
-        utils::fill_bytes_via_next_word(bytes, || self.try_next_u32())
-    }
-}
-
 #[test]
 fn every_step_returns_with_a_stuck_generator() {
-    for word in [0, u32::MAX] {
-        let (target, rng) = (log_density::<f32, 2>, || Repeating(word));
+    for byte in [0, u8::MAX] {
+        let (target, rng) = (log_density::<f32, 2>, || Stuck(byte));
         let mut chain =
             Chain::with_kernel(target, [20.0; 2], tempered![Slice::new(); 4], rng()).unwrap();
         chain.warm_up(3_000);

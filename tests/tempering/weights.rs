@@ -10,9 +10,9 @@ use chainless::sink::{Mode, Modes};
 use chainless::target::{Split, WithGradient};
 use chainless::{Chain, Float, Problem, Summary, math, variate::generator};
 
-use crate::posteriors::shapes::ranging;
 use crate::two_modes::{LIGHTER, log_density};
 use crate::{assert_lower_mode, errors_off, heavy_pair, survey, with_gradient};
+use support::posteriors::shapes::ranging;
 
 #[track_caller]
 fn assert_two_modes<T: Float, const N: usize>(modes: Result<Vec<Mode<T, N>>, Problem>) {
@@ -141,7 +141,7 @@ fn poor_starts_and_extreme_scales_are_mended() {
 /// Readings of a², with noise of unknown scale and flat priors: improper from β = 1/16 down.
 fn unknown_sign(&[a, ln_sigma]: &[f32; 2]) -> f32 {
     let readings = [4.1, 3.9, 4.2, 3.7, 4.05, 4.0, 3.95, 4.1];
-    crate::posteriors::normal_noise(readings.iter().map(|y| y - a * a), ln_sigma)
+    support::posteriors::normal_noise(readings.iter().map(|y| y - a * a), ln_sigma)
 }
 
 #[test]

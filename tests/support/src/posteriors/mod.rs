@@ -4,7 +4,7 @@ pub mod curves;
 pub mod posteriordb;
 pub mod shapes;
 
-#[path = "../../../examples/calibrate/model.rs"]
+#[path = "../../../../examples/calibrate/model.rs"]
 pub mod calibration;
 
 use chainless::{Float, math};

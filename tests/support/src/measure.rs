@@ -1,6 +1,6 @@
 //! Efficiency, measured on stored draws and apart from the library's own diagnostics.
 
-use crate::models::Model;
+use crate::posteriors::Model;
 use chainless::matrix::Cholesky;
 use chainless::{Float, variate};
 

@@ -1,0 +1,28 @@
+//! What the test programs share: models with known answers, and ways to measure a chain.
+
+pub mod exact;
+pub mod invariance;
+pub mod measure;
+pub mod posteriors;
+
+use chainless::rand_core::{Infallible, TryRng};
+
+/// A broken generator, which gives one byte for ever.
+pub struct Stuck(pub u8);
+
+impl TryRng for Stuck {
+    type Error = Infallible;
+
+    fn try_next_u32(&mut self) -> Result<u32, Infallible> {
+        Ok(u32::from_le_bytes([self.0; 4]))
+    }
+
+    fn try_next_u64(&mut self) -> Result<u64, Infallible> {
+        Ok(u64::from_le_bytes([self.0; 8]))
+    }
+
+    fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> Result<(), Infallible> {
+        bytes.fill(self.0);
+        Ok(())
+    }
+}
