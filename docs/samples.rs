@@ -21,5 +21,6 @@ pages! {
     tempering "tempering.md"
     running "running.md"
     sinks "sinks.md"
+    snapshots "snapshots.md"
     variates "variates.md"
 }

@@ -1,5 +1,6 @@
 //! Snapshots and frames: resuming to the bit, refusing bad bytes, and opening old ones.
 
+mod fixtures;
 mod forge;
 mod frames;
 mod models;

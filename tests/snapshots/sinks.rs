@@ -8,7 +8,7 @@ use proptest::prelude::*;
 use crate::models::*;
 use crate::nonsense::cases;
 
-type All = (
+pub type All = (
     Summary<f32, 3>,
     (
         Moments<f32, 3>,
@@ -94,5 +94,20 @@ proptest! {
         let bytes = bytes_of(&marginal);
         prop_assert_eq!(restored.restore(&bytes), Ok(()));
         prop_assert_eq!(bytes_of(&restored), bytes);
+    }
+}
+
+proptest! {
+    #![proptest_config(cases(300))]
+
+    /// The library writes integers, and postcard reads them.
+    #[test]
+    fn integers_come_back(wide in any::<i128>(), shift in 0..128) {
+        let n = wide >> shift;
+        let unsigned = (n as u8, n as u16, n as u32, n as u64, n as u128, n as usize);
+        let signed = (n as i8, n as i16, n as i32, n as i64, n, n as isize);
+        let mut restored = Default::default();
+        Snapshot::restore(&mut restored, &bytes_of(&(unsigned, signed)))?;
+        prop_assert_eq!((unsigned, signed), restored);
     }
 }

@@ -64,7 +64,7 @@ impl<T: Float> Marginal<T> {
     /// assert_eq!(device.len(), 3);
     /// # Ok::<(), chainless::Error>(())
     /// ```
-    pub fn all_in(snapshot: &[u8]) -> Result<impl Iterator<Item = Self>, Error> {
+    pub fn all_in(snapshot: &[u8]) -> Result<impl ExactSizeIterator<Item = Self>, Error> {
         let (_, body) = envelope::open_any_shape(snapshot, summary_layout::<T>(0))?;
         let mut reader = Reader::new(body, true);
         let parameters = reader.copy(0_u32) as usize;

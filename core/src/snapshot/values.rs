@@ -1,6 +1,6 @@
 //! Numbers, arrays, tuples, factors and the default generator in a snapshot.
 
-use rand_core::SeedableRng;
+use rand_core::{Rng, SeedableRng};
 
 use super::{Floats, Layout, Reader, Stored, Writer};
 use crate::matrix::Cholesky;
@@ -36,24 +36,46 @@ impl<T: Float> Stored for T {
     }
 }
 
-macro_rules! primitives {
-    ($($type:ident $max_bytes:literal),+) => {$(
+macro_rules! primitive {
+    ($type:ident, $max_bytes:expr, |$value:ident, $writer:ident| $write:expr) => {
         impl Stored for $type {
             const LAYOUT: Layout = Layout::named(stringify!($type)).bytes($max_bytes);
 
-            fn write(&self, writer: &mut Writer<'_>) {
-                writer.put(self);
+            fn write(&self, $writer: &mut Writer<'_>) {
+                let $value = *self;
+                $write
             }
 
             fn read(&mut self, reader: &mut Reader<'_>) {
                 reader.take_into(self);
             }
         }
+    };
+}
+
+primitive!(bool, 1, |value, writer| writer.put(&value));
+primitive!(u8, 1, |value, writer| writer.put(&value));
+primitive!(i8, 1, |value, writer| writer.put(&value));
+
+/// Writes postcard's varints. Its own writer keeps a bounds check that could panic at opt-level "s".
+macro_rules! varints {
+    ($($unsigned:ident $signed:ident $max_bytes:literal),+) => {$(
+        primitive!($unsigned, $max_bytes, |value, writer| {
+            let mut rest = value;
+            while rest >= 0x80 {
+                writer.put(&(rest as u8 | 0x80));
+                rest >>= 7;
+            }
+            writer.put(&(rest as u8));
+        });
+        primitive!($signed, $max_bytes, |value, writer| {
+            let zigzag = (value << 1) ^ (value >> ($signed::BITS - 1));
+            zigzag.cast_unsigned().write(writer);
+        });
     )+};
 }
 
-primitives!(bool 1, u8 1, u16 3, u32 5, u64 10, u128 19, usize 10);
-primitives!(i8 1, i16 3, i32 5, i64 10, i128 19, isize 10);
+varints!(u16 i16 3, u32 i32 5, u64 i64 10, u128 i128 19, usize isize 10);
 
 impl<V: Stored, const N: usize> Stored for [V; N] {
     const LAYOUT: Layout = Layout::named("array").count(N).repeat::<V>(N);
@@ -113,7 +135,7 @@ impl Stored for DefaultRng {
     const LAYOUT: Layout = Layout::named("xorshift128").room::<u32>(4);
 
     fn write(&self, writer: &mut Writer<'_>) {
-        writer.put(self);
+        state_of(self.clone()).write(writer);
     }
 
     fn read(&mut self, reader: &mut Reader<'_>) {
@@ -126,4 +148,17 @@ impl Stored for DefaultRng {
         }
         reader.set(self, Self::from_seed(seed));
     }
+}
+
+/// The generator's private words, worked back from its next four draws. Each draw is g(the word
+/// before it) ^ f(the word four before), and f's two shifts can be undone.
+fn state_of(mut rng: DefaultRng) -> [u32; 4] {
+    let [a, b, c, d] = [(); 4].map(|()| rng.next_u32());
+    let undo = |draw: u32, before: u32| {
+        let f = draw ^ before ^ (before >> 19);
+        let t = f ^ (f >> 8) ^ (f >> 16) ^ (f >> 24);
+        t ^ (t << 11) ^ (t << 22)
+    };
+    let w = undo(d, c);
+    [undo(a, w), undo(b, a), undo(c, b), w]
 }
