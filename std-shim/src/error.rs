@@ -29,6 +29,13 @@ pub enum Error {
         /// What is wrong with it.
         reason: &'static str,
     },
+    /// A file does not hold the snapshot that was wanted.
+    Restore {
+        /// The file.
+        path: PathBuf,
+        /// Why it was refused.
+        cause: chainless::Error,
+    },
     /// The operating system would not start the threads.
     Threads(io::Error),
     /// The core refused something.
@@ -64,6 +71,7 @@ impl fmt::Display for Error {
             Self::Name { name, reason } => {
                 write!(f, "{name:?} cannot name a column of Stan CSV: {reason}")
             }
+            Self::Restore { path, cause } => write!(f, "{}: {cause}", path.display()),
             Self::Threads(cause) => write!(f, "could not start the threads: {cause}"),
             Self::Core(error) => error.fmt(f),
         }

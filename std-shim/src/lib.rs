@@ -14,6 +14,8 @@ mod output;
 mod results;
 #[cfg(feature = "run")]
 mod run;
+#[cfg(feature = "report")]
+pub mod snapshot;
 
 pub use error::Error;
 #[cfg(feature = "report")]
