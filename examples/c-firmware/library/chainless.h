@@ -52,6 +52,16 @@
 #define CHAINLESS_PERIODIC 7
 
 /**
+ * A buffer of this size is enough for `chainless_save`, and for `chainless_summary_frame`.
+ */
+#define CHAINLESS_SNAPSHOT_BYTES (440 + ((1500 + (19 * CHAINLESS_DIMENSION)) * CHAINLESS_DIMENSION))
+
+/**
+ * A buffer of this size is enough for `chainless_estimate_frame`: 51 bytes for three parameters.
+ */
+#define CHAINLESS_FRAME_BYTES ((12 + (13 * CHAINLESS_DIMENSION)) + (CHAINLESS_DIMENSION / 9))
+
+/**
  * The size of a `chainless_storage`, in words of 8 bytes.
  */
 #define CHAINLESS_STORAGE_WORDS (64 + ((190 + (5 * CHAINLESS_DIMENSION)) * CHAINLESS_DIMENSION))
@@ -159,6 +169,18 @@ typedef struct {
 
 #define CHAINLESS_BAD_ARGUMENT -11
 
+#define CHAINLESS_SHORT_BUFFER -12
+
+#define CHAINLESS_NO_SNAPSHOT -13
+
+#define CHAINLESS_CUT_SHORT -14
+
+#define CHAINLESS_DAMAGED -15
+
+#define CHAINLESS_LATER_VERSION -16
+
+#define CHAINLESS_OTHER_MODEL -17
+
 /**
  * Sample for longer.
  */
@@ -219,6 +241,42 @@ chainless_status chainless_get_estimate(void *storage, size_t index, chainless_e
  * diagnostics pass.
  */
 chainless_status chainless_get_quantile(void *storage, size_t index, float p, float *quantile);
+
+/**
+ * Writes the sampler and its recorded draws to a buffer of `size` bytes, for deep sleep or flash,
+ * and writes how many bytes that took to `length`. The model and its data are not saved.
+ */
+chainless_status chainless_save(void *storage, uint8_t *buffer, size_t size, size_t *length);
+
+/**
+ * Takes up what `chainless_save` wrote. Call `chainless_start` with the same model first.
+ *
+ * `data_changed` may be null. It is set if the log-density is not what it was, which has the effect
+ * of `chainless_data_changed`. A snapshot that is refused leaves the sampler as it was.
+ */
+chainless_status chainless_restore(void *storage,
+                                   const uint8_t *bytes,
+                                   size_t length,
+                                   bool *data_changed);
+
+/**
+ * Writes each parameter's mean, sd, MCSE and status as a frame that the `chainless` command reads.
+ * Count `sequence` up by one a frame.
+ */
+chainless_status chainless_estimate_frame(void *storage,
+                                          uint16_t sequence,
+                                          uint8_t *buffer,
+                                          size_t size,
+                                          size_t *length);
+
+/**
+ * Writes all that is kept of the draws as a frame, from which the `chainless` command can plot
+ * distributions and pool devices.
+ */
+chainless_status chainless_summary_frame(void *storage,
+                                         uint8_t *buffer,
+                                         size_t size,
+                                         size_t *length);
 
 /**
  * The cause of a status and what to try, as a string that lasts for ever.

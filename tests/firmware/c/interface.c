@@ -155,11 +155,47 @@ static void constraints(void) {
     has_means(constant, flat, (float[]){0.5f, 0.5f, 4.0f});
 }
 
+static void snapshots(void) {
+    static uint8_t saved[CHAINLESS_SNAPSHOT_BYTES], straight[sizeof saved], resumed[sizeof saved];
+    size_t length, used;
+    bool changed = true;
+    centre = 0.0f;
+    CHECK(!start(good) && !chainless_warm_up(sampler, 3000) && !chainless_sample(sampler, 437));
+    CHECK(chainless_save(sampler, saved, 500, &length) == CHAINLESS_SHORT_BUFFER);
+    CHECK(chainless_save(sampler, NULL, sizeof saved, &length) == CHAINLESS_NULL);
+    CHECK(chainless_restore(sampler, resumed, sizeof resumed, NULL) == CHAINLESS_NO_SNAPSHOT);
+    CHECK(!chainless_save(sampler, saved, sizeof saved, &length));
+    CHECK(!chainless_sample(sampler, 563));
+
+    /* Refusals change nothing, even when only the second half is bad. */
+    CHECK(chainless_restore(sampler, saved, length - 1, NULL) == CHAINLESS_CUT_SHORT);
+    saved[length - 9] ^= 1;
+    CHECK(chainless_restore(sampler, saved, length, NULL) == CHAINLESS_DAMAGED);
+    saved[length - 9] ^= 1;
+    CHECK(!chainless_save(sampler, straight, sizeof straight, &used));
+
+    CHECK(!start(good) && !chainless_restore(sampler, saved, length, &changed) && !changed);
+    CHECK(!chainless_sample(sampler, 563) && !chainless_save(sampler, resumed, sizeof resumed, &used));
+    CHECK(!memcmp(resumed, straight, used) && !chainless_get_estimate(sampler, 0, &estimate));
+
+    uint8_t frame[CHAINLESS_FRAME_BYTES];
+    CHECK(!chainless_estimate_frame(sampler, 0x0102, frame, sizeof frame, &used) && used == 51);
+    CHECK(!memcmp(frame + 2, "\xc1\xa5\x14\x02\x01", 5) && frame[0] == 0 && frame[50] == 0);
+    CHECK(!chainless_summary_frame(sampler, resumed, sizeof resumed, &used));
+    CHECK(!memcmp(resumed + 2, "\xc1\xa5\x12", 3) && strlen((char *)resumed + 1) == used - 2);
+
+    centre = 5.0f;
+    CHECK(!chainless_restore(sampler, saved, length, &changed) && changed);
+    CHECK(chainless_get_estimate(sampler, 0, &estimate) == CHAINLESS_TOO_FEW_DRAWS);
+    CHECK(!start_from((chainless_parameter){.start = 1.0f, .constraint = CHAINLESS_POSITIVE}));
+    CHECK(chainless_restore(sampler, saved, length, NULL) == CHAINLESS_OTHER_MODEL);
+}
+
 static void messages(void) {
     const char *unknown = chainless_message(INT32_MIN);
     CHECK(!strcmp(unknown, "unknown status"));
     CHECK(chainless_message(255) == unknown && chainless_message(INT32_MAX) == unknown);
-    for (chainless_status status = CHAINLESS_BAD_ARGUMENT; status <= CHAINLESS_LOW_ESS; status++)
+    for (chainless_status status = CHAINLESS_OTHER_MODEL; status <= CHAINLESS_LOW_ESS; status++)
         CHECK(chainless_message(status) != unknown);
     CHECK(!strcmp(chainless_message(CHAINLESS_LOW_ESS), "fewer than 100 effective draws: sample for longer"));
 }
@@ -169,6 +205,7 @@ int main(void) {
     bad_models();
     changing_data();
     constraints();
+    snapshots();
     messages();
     CHECK(memory.guard == 0);
     printf("%d failures\n", failures);

@@ -9,6 +9,7 @@
 )]
 
 pub mod model;
+pub mod snapshot;
 pub mod status;
 pub mod storage;
 

@@ -1,6 +1,6 @@
 //! Status codes and their messages.
 
-use chainless::{Error, Problem};
+use chainless::{Error, Problem, SnapshotError};
 use core::ffi::c_char;
 
 /// 0 is success. A negative status is a mistake in the call, and a positive one is a reason why the
@@ -19,6 +19,12 @@ pub const CHAINLESS_START_OUT_OF_RANGE: Status = -8;
 pub const CHAINLESS_START_OUTSIDE_SUPPORT: Status = -9;
 pub const CHAINLESS_START_UNDEFINED: Status = -10;
 pub const CHAINLESS_BAD_ARGUMENT: Status = -11;
+pub const CHAINLESS_SHORT_BUFFER: Status = -12;
+pub const CHAINLESS_NO_SNAPSHOT: Status = -13;
+pub const CHAINLESS_CUT_SHORT: Status = -14;
+pub const CHAINLESS_DAMAGED: Status = -15;
+pub const CHAINLESS_LATER_VERSION: Status = -16;
+pub const CHAINLESS_OTHER_MODEL: Status = -17;
 /// Sample for longer.
 pub const CHAINLESS_TOO_FEW_DRAWS: Status = 1;
 /// Warm up for longer, and clear the draws.
@@ -39,6 +45,16 @@ pub(crate) fn of_error(error: impl Into<Error>) -> Status {
         Error::StartOutsideSupport => CHAINLESS_START_OUTSIDE_SUPPORT,
         Error::StartUndefined => CHAINLESS_START_UNDEFINED,
         Error::Problem(problem) => problem.code().into(),
+        Error::Snapshot(error) => match error {
+            SnapshotError::BufferTooSmall => CHAINLESS_SHORT_BUFFER,
+            SnapshotError::Absent => CHAINLESS_NO_SNAPSHOT,
+            SnapshotError::CutShort => CHAINLESS_CUT_SHORT,
+            SnapshotError::LaterVersion => CHAINLESS_LATER_VERSION,
+            SnapshotError::OtherKind | SnapshotError::OtherFloat | SnapshotError::OtherShape => {
+                CHAINLESS_OTHER_MODEL
+            }
+            _ => CHAINLESS_DAMAGED,
+        },
         _ => CHAINLESS_BAD_ARGUMENT,
     }
 }
@@ -65,6 +81,16 @@ pub extern "C" fn chainless_message(status: Status) -> *const c_char {
         }
         CHAINLESS_START_UNDEFINED => c"the log-density is NaN or +inf at the start",
         CHAINLESS_BAD_ARGUMENT => c"an argument is out of range",
+        CHAINLESS_SHORT_BUFFER => {
+            c"the buffer is too small: use CHAINLESS_SNAPSHOT_BYTES or CHAINLESS_FRAME_BYTES"
+        }
+        CHAINLESS_NO_SNAPSHOT => c"the bytes are not a snapshot: warm up afresh",
+        CHAINLESS_CUT_SHORT => c"the snapshot is cut short: pass all its bytes",
+        CHAINLESS_DAMAGED => c"the snapshot is damaged: warm up afresh",
+        CHAINLESS_LATER_VERSION => c"a later release of chainless wrote the snapshot",
+        CHAINLESS_OTHER_MODEL => {
+            c"the snapshot has another dimension, other constraints or other contents"
+        }
         _ => {
             let mut messages = PROBLEMS.split(|&byte| byte == 0);
             match usize::try_from(status)

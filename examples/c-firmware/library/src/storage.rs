@@ -26,7 +26,7 @@ const _: () = assert!(
     "the sampler has outgrown CHAINLESS_STORAGE_WORDS"
 );
 
-type CallbackChain = ConstrainedChain<Callback, f32, CHAINLESS_DIMENSION>;
+pub(crate) type CallbackChain = ConstrainedChain<Callback, f32, CHAINLESS_DIMENSION>;
 
 pub(crate) struct Sampler {
     pub chain: CallbackChain,
