@@ -8,6 +8,7 @@ mod hamiltonian;
 mod kernels;
 mod races;
 mod sinks;
+mod snapshots;
 mod variates;
 
 /// Every case, in the order of the table.
@@ -18,6 +19,7 @@ pub fn all() -> impl Iterator<Item = &'static crate::Case> {
         hamiltonian::CASES,
         sinks::CASES,
         drivers::CASES,
+        snapshots::CASES,
         variates::CASES,
         races::CASES,
         baselines::CASES,

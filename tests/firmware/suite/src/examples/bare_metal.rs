@@ -1,7 +1,7 @@
 //! `examples/firmware` must stream the host's estimates, bit for bit.
 
 #[path = "../../../../../examples/calibrate/model.rs"]
-mod model;
+pub(super) mod model;
 
 use super::{cargo_run, numbers};
 use anyhow::{Result, ensure};

@@ -3,6 +3,7 @@
 mod bare_metal;
 mod c;
 mod embassy;
+mod uplink;
 
 use crate::shell::{checkout, command, output};
 use anyhow::Result;
@@ -16,6 +17,7 @@ pub const CHECKS: &[Check] = &[
         bare_metal::check("thumbv7em-none-eabihf")
     }),
     ("example_embassy", |_| embassy::check()),
+    ("example_uplink", |_| uplink::check()),
     ("c_header", c::check_header),
     ("c_hard_float", |_| c::check_calibration("m4-hard")),
     ("c_soft_float", |_| c::check_calibration("m4-soft")),
