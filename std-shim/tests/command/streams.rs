@@ -73,6 +73,7 @@ fn repeats_gaps_and_restarts_are_told_apart() {
 #[test]
 fn an_input_with_nothing_to_show_says_why() {
     let chain = Chain::new(|x: &[f32; 1]| -x[0] * x[0], [0.0], 1).unwrap();
+    let mut buffer = [0; 999];
     let mut endless = vec![7; 5 << 20];
     endless[1..3].copy_from_slice(&chainless::snapshot::MAGIC);
     let cases: [(&[u8], _); 6] = [
@@ -80,7 +81,7 @@ fn an_input_with_nothing_to_show_says_why() {
         (b"hello 12 34\n", "no snapshot or frame"),
         (&bare(&device())[..500], "cut short"),
         (
-            &chain.save(&mut [0; 999]).unwrap().to_vec(),
+            chain.save(&mut buffer).unwrap(),
             "only a Summary has estimates",
         ),
         (&endless[..(4 << 20) + 9], "more than 4 MiB"),
