@@ -79,7 +79,7 @@ fn old_chains_open() {
     let sweep = Sweep::new([Metropolis::new(GaussianWalk::new(1.0_f32)); 3]);
     opens::<f32, _>(
         "combinators",
-        RandomScan::new((sweep, Block::run::<0, 2>(Slice::new()))),
+        RandomScan::new((sweep, Block::span::<0, 2>(Slice::new()))),
         1.162_885,
         0,
     );

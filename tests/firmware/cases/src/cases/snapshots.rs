@@ -118,7 +118,7 @@ fn snapshot_combinators(probe: &mut Probe) -> Result<(), Error> {
     let bounds = [Constraint::Positive, Constraint::Periodic(-3.0, 3.0)];
     let kernel = RandomScan::new((
         Constrained::new(bounds, AdaptiveWalk::new()),
-        Block::run::<1, 1>(Sweep::new([Block::scalar(Slice::diagonal())])),
+        Block::span::<1, 1>(Sweep::new([Block::scalar(Slice::diagonal())])),
     ));
     sleep_and_wake(
         probe,
