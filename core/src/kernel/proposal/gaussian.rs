@@ -2,7 +2,7 @@
 
 use core::slice;
 
-use super::noise::{NOISE_UNIT, noise};
+use super::noise::noise;
 use super::{Proposal, symmetric};
 use crate::kernel::point::check_finite;
 use crate::matrix::Cholesky;
@@ -56,7 +56,7 @@ impl<T: Float, const N: usize> GaussianWalk<Cholesky<T, N>> {
 impl<T: Float, U: Float, R: Rng> Proposal<T, U, R> for GaussianWalk<T> {
     #[inline(always)]
     fn propose(&mut self, from: &T, rng: &mut R) -> (T, U) {
-        let ([to], log_hastings) = displace(&[*from], noise(rng), |_| self.scale);
+        let ([to], log_hastings) = displace(&[*from], noise(rng, |_| self.scale));
         (to, log_hastings)
     }
 
@@ -68,7 +68,7 @@ impl<T: Float, U: Float, R: Rng> Proposal<T, U, R> for GaussianWalk<T> {
 impl<T: Float, U: Float, R: Rng, const N: usize> Proposal<[T; N], U, R> for GaussianWalk<T> {
     #[inline(always)]
     fn propose(&mut self, from: &[T; N], rng: &mut R) -> ([T; N], U) {
-        displace(from, noise(rng), |_| self.scale)
+        displace(from, noise(rng, |_| self.scale))
     }
 
     fn check(&self, start: &[T; N]) -> Result<(), Error> {
@@ -79,7 +79,7 @@ impl<T: Float, U: Float, R: Rng, const N: usize> Proposal<[T; N], U, R> for Gaus
 impl<T: Float, U: Float, R: Rng, const N: usize> Proposal<[T; N], U, R> for GaussianWalk<[T; N]> {
     #[inline(always)]
     fn propose(&mut self, from: &[T; N], rng: &mut R) -> ([T; N], U) {
-        displace(from, noise(rng), |axis| self.scale[axis])
+        displace(from, noise(rng, |axis| self.scale[axis]))
     }
 
     fn check(&self, start: &[T; N]) -> Result<(), Error> {
@@ -92,7 +92,7 @@ impl<T: Float, U: Float, R: Rng, const N: usize> Proposal<[T; N], U, R>
 {
     #[inline(always)]
     fn propose(&mut self, from: &[T; N], rng: &mut R) -> ([T; N], U) {
-        displace(from, self.scale.times(&noise(rng)), |_| T::ONE)
+        displace(from, self.scale.times(&noise(rng, |_| T::ONE)))
     }
 
     fn check(&self, start: &[T; N]) -> Result<(), Error> {
@@ -100,15 +100,11 @@ impl<T: Float, U: Float, R: Rng, const N: usize> Proposal<[T; N], U, R>
     }
 }
 
-/// The symmetric move to `from` plus scaled noise.
+/// The symmetric move to `from` plus noise.
 #[inline(always)]
-fn displace<T: Float, U: Float, const N: usize>(
-    from: &[T; N],
-    mut noise: [T; N],
-    scale: impl Fn(usize) -> T,
-) -> ([T; N], U) {
+fn displace<T: Float, U: Float, const N: usize>(from: &[T; N], mut noise: [T; N]) -> ([T; N], U) {
     for axis in 0..N {
-        noise[axis] = from[axis] + scale(axis) * T::of(NOISE_UNIT) * noise[axis];
+        noise[axis] += from[axis];
     }
     (noise, symmetric())
 }

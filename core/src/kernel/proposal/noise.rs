@@ -5,12 +5,13 @@
 //! odd numbers and the radius one of 128 equally likely values.
 
 use crate::math::compile_time;
+use crate::math::fixed_point::times;
 use crate::{Float, Rng};
 
-/// What a draw must be multiplied by for a standard deviation of 1.
-pub(in crate::kernel) const NOISE_UNIT: f64 = 1.0 / (512.0 * RADIUS_ONE);
-
-const RADIUS_ONE: f64 = 8192.0;
+/// A draw has nine fraction bits from its uniform, and the rest from its radius.
+const FRACTION_BITS: i32 = 22;
+const NOISE_UNIT: f64 = 1.0 / (1 << FRACTION_BITS) as f64;
+const RADIUS_ONE: f64 = (1 << (FRACTION_BITS - 9)) as f64;
 
 /// The root mean square of each 128th of the χ₃ distribution, which keeps the variance at 1.
 static RADII: [u16; 128] = {
@@ -35,27 +36,38 @@ static RADII: [u16; 128] = {
     radii
 };
 
-/// N independent draws, each exactly symmetric about 0, in units of [`NOISE_UNIT`].
+/// N independent draws, each exactly symmetric about 0, with the standard deviation of its axis.
 #[inline(always)]
-pub(in crate::kernel) fn noise<T: Float, const N: usize>(rng: &mut impl Rng) -> [T; N] {
+pub(super) fn noise<T: Float, const N: usize>(
+    rng: &mut impl Rng,
+    sd: impl Fn(usize) -> T,
+) -> [T; N] {
     let mut draws = [T::ZERO; N];
-    let (pairs, rest) = draws.as_chunks_mut();
-    for slot in pairs {
-        *slot = pair(rng);
+    for first in (0..N / 2).map(|pair| 2 * pair) {
+        let [a, b] = pair(rng);
+        (draws[first], draws[first + 1]) = (scaled(a, sd(first)), scaled(b, sd(first + 1)));
     }
-    if let [last] = rest {
-        [*last, _] = pair(rng);
+    if N % 2 == 1 {
+        draws[N - 1] = scaled(pair(rng)[0], sd(N - 1));
     }
     draws
 }
 
 #[inline(always)]
-fn pair<T: Float>(rng: &mut impl Rng) -> [T; 2] {
+fn pair(rng: &mut impl Rng) -> [i32; 2] {
     // Every bit counts here, and xorshift's bits are XORs of those before. Unscrambled, that
     // correlates the axes of a long chain. An odd multiplier keeps the word uniform.
-    let [first, second] = split(rng.next_u32().wrapping_mul(0x9e37_79b1));
-    // Both are below 2²⁴, so they convert exactly.
-    [T::from_f32(first as f32), T::from_f32(second as f32)]
+    split(rng.next_u32().wrapping_mul(0x9e37_79b1))
+}
+
+/// A draw is below 2²⁴ in size, so it converts exactly.
+#[inline(always)]
+fn scaled<T: Float>(draw: i32, sd: T) -> T {
+    if T::IS_F32 {
+        T::from_f32(times(draw, FRACTION_BITS, sd.to_f32()))
+    } else {
+        T::of(draw.into()) * (sd * T::of(NOISE_UNIT))
+    }
 }
 
 /// Each half of the word gives nine bits to the uniform and seven to the radius.
