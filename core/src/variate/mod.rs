@@ -96,7 +96,8 @@ fn is_positive<T: Float>(x: T) -> bool {
         // One integer comparison, where soft floats would make two calls.
         (1..f32::INFINITY.to_bits()).contains(&x.to_f32().to_bits())
     } else {
-        x > T::ZERO && x < T::INFINITY
+        // Comparing with infinity would compile to a dozen tests of the bits.
+        x > T::ZERO && x <= T::MAX
     }
 }
 

@@ -1,7 +1,8 @@
 //! Gamma draws with rate 1, after Marsaglia and Tsang (2000).
 
 use super::ziggurat::{normal_from, random_bits};
-use super::{TRIES, uniform::fine_unit_from};
+use super::{TRIES, rarely, uniform::fine_unit_from};
+use crate::math::fixed_point::HARD_FLOAT;
 use crate::{Float, Rng, math};
 
 /// A draw from the gamma distribution with rate 1, for a `shape` of at least 1.
@@ -12,7 +13,7 @@ use crate::{Float, Rng, math};
 pub(crate) fn standard_gamma<T: Float>(rng: &mut (impl Rng + ?Sized), shape: T) -> T {
     let d = shape - T::of(1.0 / 3.0);
     let first = Proposal::new(rng, d);
-    let clear = if T::IS_F32 {
+    let clear = if T::IS_F32 && !HARD_FLOAT {
         first.passes_rough_squeeze()
     } else {
         first.passes_squeeze()
@@ -20,17 +21,18 @@ pub(crate) fn standard_gamma<T: Float>(rng: &mut (impl Rng + ?Sized), shape: T) 
     let t = if clear {
         first.t
     } else {
-        persevere(rng, d, first.z, first.t, first.word)
+        rarely::<T, _>(
+            #[inline(always)]
+            move || persevere(rng, d, first),
+        )
     };
     let root = T::ONE + t;
     d * (root * root * root)
 }
 
 /// Tests a proposal in full, and tries again until one passes. Returns its t.
-#[cold]
-#[inline(never)]
-fn persevere<T: Float>(rng: &mut (impl Rng + ?Sized), d: T, z: T, t: T, word: u32) -> T {
-    let mut proposal = Proposal { z, t, word };
+#[inline(always)]
+fn persevere<T: Float>(rng: &mut (impl Rng + ?Sized), d: T, mut proposal: Proposal<T>) -> T {
     for _ in 0..TRIES {
         if proposal.passes_squeeze() || proposal.passes(d) {
             return proposal.t;
@@ -41,6 +43,7 @@ fn persevere<T: Float>(rng: &mut (impl Rng + ?Sized), d: T, z: T, t: T, word: u3
 }
 
 /// A standard normal z, its multiple t, and a uniform word to test them against.
+#[derive(Clone, Copy)]
 struct Proposal<T> {
     z: T,
     t: T,
@@ -59,14 +62,14 @@ impl<T: Float> Proposal<T> {
         }
     }
 
-    /// The chance of rejection is below z² (0.002 + 0.084 t²) / min(1, 1 + t). The first term is
-    /// for the rough square root, and the second bounds the remainder of the series of ln(1 + t).
+    /// The chance of rejection is below z² (0.002 + 0.084 t²) / (1 − |t|). The first term is for
+    /// the rough square root, and the second bounds the remainder of the series of ln(1 + t).
     #[inline(always)]
     fn passes_squeeze(&self) -> bool {
         let Self { z, t, word } = *self;
-        let rough = if T::IS_F32 { T::of(0.002) } else { -T::ZERO };
-        z * z * (T::of(0.084) * t * t + rough)
-            < fine_unit_from::<T>(word) * (T::ONE + t).at_most(T::ONE)
+        const WORDS: f64 = 4_294_967_296.0;
+        let rough = T::of(if T::IS_F32 { 0.002 * WORDS } else { -0.0 });
+        z * z * (T::of(0.084 * WORDS) * t * t + rough) < T::from_u32(word | 1) * (T::ONE - t.abs())
     }
 
     /// A looser squeeze in integers, for |t| below ½.
@@ -83,8 +86,9 @@ impl<T: Float> Proposal<T> {
         t < 0.5_f32.to_bits() << 1 && (bound as i32) < (self.word as f32).to_bits() as i32
     }
 
-    fn passes(&self, d: T) -> bool {
-        let Self { z, t, word } = *self;
+    #[cold]
+    fn passes(self, d: T) -> bool {
+        let Self { z, t, word } = self;
         // 1 − v + ln v for v = (1 + t)³, by its series where the terms would cancel.
         let shortfall = if t.abs() < T::of(if T::IS_F32 { 0.03 } else { 1e-4 }) {
             t * t * (T::of(-4.5) + t * t * (T::of(-0.75) + t * T::of(0.6)))
@@ -141,8 +145,10 @@ mod tests {
                     }
                     .passes(d.into());
                     let proposal = Proposal { z, t, word };
-                    let squeezed = proposal.passes_rough_squeeze() || proposal.passes_squeeze();
+                    let squeezed = proposal.passes_squeeze();
                     assert!(exact || !squeezed, "{d} {z} {word}");
+                    // Only some chips use the rough one, and all must draw alike.
+                    assert!(squeezed || !proposal.passes_rough_squeeze());
                 }
             }
         }

@@ -173,7 +173,7 @@ impl<T: Float, const N: usize, const DEPTH: usize> Trajectory<T, N> for Tree<T, 
                 leapfrog.step(&mut head, time);
                 steps += 1;
                 let error = head.energy() - start;
-                if !(error.is_finite() && error < T::of(DIVERGENCE)) {
+                if !(error >= -T::MAX && error < T::of(DIVERGENCE)) {
                     events = breakdown(head.site.log_density);
                     break 'doubling;
                 }
