@@ -1,6 +1,7 @@
 //! The Dirichlet distribution.
 
-use super::{Variate, gamma::ln_gamma_draw, is_positive, keep_positive, log_density, require};
+use super::gamma::{gamma_of_any_shape, ln_gamma_draw};
+use super::{Variate, is_positive, keep_positive, log_density, require};
 use crate::{Error, Float, Rng, math};
 
 /// The distribution of N shares that sum to 1, with density proportional to Π xᵢ^(aᵢ − 1).
@@ -42,9 +43,18 @@ impl<T: Float, const N: usize> Variate for Dirichlet<T, N> {
 
     #[inline]
     fn sample(&self, rng: &mut (impl Rng + ?Sized)) -> [T; N] {
-        let logs = self.concentrations.map(|shape| ln_gamma_draw(rng, shape));
-        let largest = logs.into_iter().fold(T::NEG_INFINITY, T::at_least);
-        let weights = logs.map(|log| math::exp(log - largest));
+        let largest = |all: [T; N]| all.into_iter().fold(T::NEG_INFINITY, T::at_least);
+        let mut weights = self.concentrations;
+        if (T::ONE..T::of(1e30)).contains(&largest(weights)) {
+            for weight in &mut weights {
+                *weight = gamma_of_any_shape(rng, *weight);
+            }
+        } else {
+            // The sum of the gamma draws could underflow or overflow, but their logarithms cannot.
+            let logs = weights.map(|shape| ln_gamma_draw(rng, shape));
+            let highest = largest(logs);
+            weights = logs.map(|log| math::exp(log - highest));
+        }
         let total: T = weights.into_iter().sum();
         weights.map(|weight| keep_positive(weight / total))
     }
