@@ -93,7 +93,9 @@ impl<T: Float> Proposal<T> {
         let shortfall = if t.abs() < T::of(if T::IS_F32 { 0.03 } else { 1e-4 }) {
             t * t * (T::of(-4.5) + t * t * (T::of(-0.75) + t * T::of(0.6)))
         } else {
-            T::of(3.0) * (math::ln_1p(t) - t) - t * t * (T::of(3.0) + t)
+            // The rounding of the root cancels between its logarithm and its excess over 1.
+            let root = T::ONE + t;
+            T::of(3.0) * (math::ln(root) - (root - T::ONE)) - t * t * (T::of(3.0) + t)
         };
         // False if t is −1 or less.
         T::ONE - fine_unit_from::<T>(word) < math::exp(T::of(0.5) * z * z + d * shortfall)
