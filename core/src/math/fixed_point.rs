@@ -40,7 +40,6 @@ pub(crate) fn times(x: i32, n: i32, factor: f32) -> f32 {
 
 /// The same bits from integers, in a third of the instructions of software floats. It gives up on a
 /// tie, on 0, and on a factor that is negative or extreme.
-#[inline(always)]
 fn soft_times(x: i32, n: i32, factor: f32) -> Option<f32> {
     let (bits, mut a) = (scaled(factor, -n).to_bits(), x.unsigned_abs() << 8);
     if a == 0 || !(1 << 23..200 << 23).contains(&bits) {
