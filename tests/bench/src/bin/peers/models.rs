@@ -9,6 +9,7 @@ pub type Exact<const N: usize> = [(f64, f64); N];
 
 pub trait Model<const N: usize>: Copy + Default + Send + Sync + 'static {
     /// The posterior's narrowest and widest scales, for the peers that are tuned by hand.
+    #[cfg_attr(not(feature = "mini-mcmc"), expect(dead_code))]
     const SCALES: (f64, f64);
 
     fn exact() -> Exact<N>;

@@ -42,6 +42,7 @@ pub fn race<const N: usize>(entries: Vec<Entry<N>>, exact: &[(f64, f64)]) -> Sta
         means: best(name, |score| score.means),
         squares: best(name, |score| score.squares),
         steps_per_second: best(name, |score| score.steps_per_second),
+        means_per_step: best(name, |score| score.means_per_step),
     };
     Standings(names.iter().map(|&name| (name, standing(name))).collect())
 }
@@ -77,10 +78,11 @@ impl Standings {
     /// Prints the time of a step for the names that contain `kind`, and its multiple of our best.
     pub fn print_steps(&self, title: &str, kind: &str) {
         let ours = self.best(&[&format!("chainless {kind}")], |s| s.steps_per_second);
-        println!("\n| {title} | ns | × ours |\n|---|---|---|");
+        println!("\n| {title} | ns | × ours | ESS a step |\n|---|---|---|---|");
         for (name, score) in self.0.iter().filter(|(name, _)| name.contains(kind)) {
             let speed = score.steps_per_second;
-            println!("| {name} | {:.1} | {:.2} |", 1e9 / speed, ours / speed);
+            let (time, ratio, ess) = (1e9 / speed, ours / speed, score.means_per_step);
+            println!("| {name} | {time:.1} | {ratio:.2} | {ess:.3} |");
         }
     }
 }

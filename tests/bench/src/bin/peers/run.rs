@@ -31,6 +31,7 @@ pub struct Score {
     /// The same for squared deviations, on which the sd and the quantiles depend.
     pub squares: f64,
     pub steps_per_second: f64,
+    pub means_per_step: f64,
 }
 
 impl<const N: usize> Run<N> {
@@ -84,6 +85,7 @@ impl<const N: usize> Run<N> {
             means: means / seconds,
             squares: squares / seconds,
             steps_per_second: self.steps as f64 / self.sampling_seconds,
+            means_per_step: means / self.steps as f64,
         })
     }
 

@@ -1,7 +1,7 @@
 //! What runs as a process of its own: the C interface, built for this host, and the command.
 
 use std::fs;
-use std::process::{Command, Stdio};
+use std::process::Command;
 
 use chainless::{Snapshot, Summary};
 
@@ -58,8 +58,8 @@ fn cargo_build(folder: &str) -> Command {
 
 /// Gives what the command printed. It must succeed.
 fn run(command: &mut Command) -> String {
-    let output = command.stderr(Stdio::inherit()).output().unwrap();
-    assert!(output.status.success(), "{command:?}: {}", output.status);
+    let output = command.output().unwrap();
+    assert!(output.status.success(), "{command:?}: {output:?}");
     String::from_utf8(output.stdout).unwrap()
 }
 
