@@ -1,6 +1,6 @@
 //! Each constraint against a distribution with known means, which a missing Jacobian would shift.
 
-use crate::{assert_means, summarise};
+use crate::{assert_means, errors_off, summarise};
 use chainless::Constraint::{self, *};
 use chainless::kernel::adaptive::Auto;
 use chainless::kernel::constrained::Constrained;
@@ -10,6 +10,7 @@ use chainless::{Chain, Error, Summary, math};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use std::f32::consts::TAU;
+use support::posteriors::square;
 
 fn run<const N: usize>(
     log_density: impl Fn(&[f32; N]) -> f32,
@@ -77,6 +78,40 @@ fn an_angle_that_straddles_its_seam_has_the_right_mean() {
             [heading.into()],
         );
     }
+}
+
+/// In the logarithm of the resistance this ridge has an elbow, beyond which a chain seldom goes.
+#[test]
+fn a_constraint_does_not_bend_a_straight_ridge() {
+    let battery = |&[volts, ohms]: &[f32; 2]| {
+        let readings = [(0.50, 3.651), (0.51, 3.649), (0.52, 3.648), (0.49, 3.650)];
+        let misfit = |(amps, read): (f32, f32)| -0.5 * square((read - volts + ohms * amps) / 0.002);
+        readings.into_iter().map(misfit).sum()
+    };
+    for constraints in [[Free, Positive], [Between(3.0, 4.5), Between(0.0, 2.0)]] {
+        for seed in 0..20 {
+            let mut chain = Chain::constrained(battery, [3.7, 0.1], constraints, seed).unwrap();
+            let ohms = summarise(&mut chain, 10_000).estimate(1).unwrap();
+            assert!(
+                errors_off(ohms, 0.10937) < 4.0 && ohms.ess > 3_000.0,
+                "{ohms:?}"
+            );
+            chain.sample(1_000, |x: &[f32; 2]| assert!(x[1] > 0.0));
+        }
+    }
+}
+
+#[test]
+fn a_ridge_that_is_straight_in_logarithms_keeps_them() {
+    // ln a is a standard normal, and a b is 1 to within 1%.
+    let product = |&[a, b]: &[f32; 2]| {
+        -0.5 * (square(math::ln(a * b) / 0.01) + square(math::ln(a))) - math::ln(a * b)
+    };
+    let a = run(product, [1.0; 2], [Positive; 2]).estimate(0).unwrap();
+    assert!(
+        errors_off(a, 0.5_f64.exp()) < 4.0 && a.ess > 20_000.0,
+        "{a:?}"
+    );
 }
 
 #[test]

@@ -65,11 +65,13 @@ macro_rules! cases {
 
             #[test]
             fn improper_posteriors_are_problems() {
-                let targets: [fn(&[f32; 2]) -> f32; 5] = [
+                let targets: [fn(&[f32; 2]) -> f32; 6] = [
                     |_| 0.0,
                     |x| -square(x[0]),
                     |x| x[0] - square(x[1]),
                     |x| -square(x[0] - x[1]),
+                    // Only rounding ends this ridge.
+                    |x| -5.0 * square(x[0] + x[1] - 4.98),
                     |x| -chainless::math::softplus(x[0]) - square(x[1]),
                 ];
                 for (case, target) in targets.into_iter().enumerate() {

@@ -213,6 +213,10 @@ fn constraints_resume() {
         Constrained::new([Simplex(3); 3], AdaptiveWalk::<f32, 3>::new()),
         500,
     );
+    // Warm-up takes this ridge back to the user's units.
+    let thin = |&[a, b]: &[f32; 2]| -0.5 * ((a - 1.0) * (a - 1.0) + 1e4 * (b - a) * (b - a));
+    let kernel = Constrained::new([Free, Positive], Auto::new());
+    hop(thin, [1.0; 2], kernel, &[2_000], |_| ());
     let at_the_seam = |x: &[f32; 1]| 40.0 * math::cos(x[0] + 0.04);
     let kernel = Constrained::new([Periodic(0.0, TAU)], Auto::new());
     hop(at_the_seam, [3.0], kernel, &[3_000], |_| ());

@@ -64,6 +64,14 @@ pub trait Kernel<S, D, R = DefaultRng> {
         self.step(point, target, rng)
     }
 
+    /// Whether this kernel tunes itself, and does as well against a wall of −∞ as anywhere else.
+    ///
+    /// [`Constrained`](constrained::Constrained) may then leave a coordinate in the user's units.
+    #[inline(always)]
+    fn suits_walls(&self) -> bool {
+        false
+    }
+
     /// Learns that the target has changed. The point has already forgotten its density.
     fn retarget(&mut self, point: &mut Point<S>, target: &mut D) {
         let _ = (point, target);

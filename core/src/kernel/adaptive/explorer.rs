@@ -96,9 +96,11 @@ impl<T: Float, const N: usize, L: Shape<T, N>> Explorer<T, N, L> {
 
     #[inline(never)]
     fn is_unbounded(&self) -> bool {
-        self.calm_widths
-            .iter()
-            .any(|&width| width > T::of(WIDEST / 100.0))
+        self.frame.shape.is_too_thin()
+            || self
+                .calm_widths
+                .iter()
+                .any(|&width| width > T::of(WIDEST / 100.0))
     }
 
     /// Evaluates the density once.

@@ -25,6 +25,8 @@ mod sealed {
         fn reset(&mut self, widths: &[T; N]);
         /// The diagonal.
         fn widths(&self) -> [T; N];
+        /// Whether a ridge is so long for its width that rounding is all that ends it.
+        fn is_too_thin(&self) -> bool;
         /// L z.
         fn colour(&self, z: &[T; N]) -> [T; N];
         /// L⁻¹ x.
@@ -64,6 +66,17 @@ impl<T: Float, const N: usize> sealed::Factor<T, N> for Cholesky<T, N> {
 
     fn widths(&self) -> [T; N] {
         core::array::from_fn(|i| self.rows[i][i])
+    }
+
+    #[inline(never)]
+    fn is_too_thin(&self) -> bool {
+        let rounding = |entry: &T| entry.abs() * (T::of(16.0) * T::EPSILON);
+        (1..N).any(|i| {
+            self.rows[i]
+                .iter()
+                .take(i)
+                .any(|entry| rounding(entry) > self.rows[i][i])
+        })
     }
 
     fn colour(&self, z: &[T; N]) -> [T; N] {
@@ -115,6 +128,10 @@ impl<T: Float, const N: usize> sealed::Factor<T, N> for [T; N] {
 
     fn widths(&self) -> [T; N] {
         *self
+    }
+
+    fn is_too_thin(&self) -> bool {
+        false
     }
 
     fn colour(&self, z: &[T; N]) -> [T; N] {

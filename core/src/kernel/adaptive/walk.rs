@@ -136,6 +136,10 @@ where
         outcome
     }
 
+    fn suits_walls(&self) -> bool {
+        L::HOLDS_CORRELATION
+    }
+
     fn retarget(&mut self, point: &mut Point<[T; N]>, target: &mut D) {
         compact::height(point, target);
         self.explorer.rebase();

@@ -7,6 +7,8 @@ use crate::{Error, Float, Rng, math, variate};
 #[derive(Clone, Debug)]
 pub(super) struct Chart<T, const N: usize> {
     pub(super) constraints: [Constraint<T>; N],
+    /// Which coordinates are left in the user's units, between walls.
+    pub(super) straight: [bool; N],
     pub(super) windows: [Window<T>; N],
     /// How many warm-up steps the windows have followed.
     pub(super) followed: u32,
@@ -27,6 +29,8 @@ enum Range<T> {
     Above(T),
     Below(T),
     Between(T, T),
+    /// Between these, with no change of variables.
+    Walled(T, T),
     /// The last share of a simplex is what the others leave. Its free coordinate is a spare
     /// standard normal, so that both spaces have N dimensions.
     Remainder(T),
@@ -34,6 +38,18 @@ enum Range<T> {
         low: T,
         period: T,
     },
+}
+
+impl<T: Float> Range<T> {
+    #[inline]
+    fn walled_if(self, straight: bool) -> Self {
+        match self {
+            Self::Above(low) if straight => Self::Walled(low, T::INFINITY),
+            Self::Below(high) if straight => Self::Walled(T::NEG_INFINITY, high),
+            Self::Between(low, high) if straight => Self::Walled(low, high),
+            other => other,
+        }
+    }
 }
 
 /// Turns constraints into ranges, carrying what ordered and simplex runs need.
@@ -83,6 +99,7 @@ impl<T: Float, const N: usize> Chart<T, N> {
     pub(super) const fn new(constraints: [Constraint<T>; N]) -> Self {
         Self {
             constraints,
+            straight: [false; N],
             windows: [Window {
                 centre: T::ZERO,
                 spread: T::ZERO,
@@ -102,7 +119,7 @@ impl<T: Float, const N: usize> Chart<T, N> {
             centre,
             spread: T::ZERO,
         });
-        self.followed = 0;
+        (self.followed, self.straight) = (0, [false; N]);
         let mut u = [T::ZERO; N];
         self.free(x, &mut u).map(|()| u)
     }
@@ -114,32 +131,34 @@ impl<T: Float, const N: usize> Chart<T, N> {
         let (mut x, mut log_jacobian) = (*u, T::ZERO);
         for i in 0..N {
             let u = u[i];
-            let (value, log_slope, inside) = match ranges.next(self.constraints[i]) {
-                Range::Line => (u, T::ZERO, true),
-                Range::Above(low) => {
-                    let value = low + math::exp(u);
-                    (value, u, value > low && value < T::INFINITY)
-                }
-                Range::Below(high) => {
-                    let value = high - math::exp(u);
-                    (value, u, value < high && value > T::NEG_INFINITY)
-                }
-                Range::Between(low, high) => {
-                    let (value, slope) = squash(u, low, high);
-                    (value, math::ln(slope), low < value && value < high)
-                }
-                Range::Remainder(rest) => (rest, T::of(-0.5) * u * u, rest > T::ZERO),
-                Range::Circle { low, period } => {
-                    let Window { centre, spread } = self.windows[i];
-                    // A posterior centred on the seam is reported at the low end by every chain.
-                    let turns = math::floor((centre + T::of(0.25) * spread - low) / period);
-                    (
-                        u - turns * period,
-                        T::ZERO,
-                        (u - centre).abs() <= T::of(0.5) * period,
-                    )
-                }
-            };
+            let (value, log_slope, inside) =
+                match ranges.next(self.constraints[i]).walled_if(self.straight[i]) {
+                    Range::Walled(low, high) => (u, T::ZERO, low < u && u < high),
+                    Range::Line => (u, T::ZERO, true),
+                    Range::Above(low) => {
+                        let value = low + math::exp(u);
+                        (value, u, value > low && value < T::INFINITY)
+                    }
+                    Range::Below(high) => {
+                        let value = high - math::exp(u);
+                        (value, u, value < high && value > T::NEG_INFINITY)
+                    }
+                    Range::Between(low, high) => {
+                        let (value, slope) = squash(u, low, high);
+                        (value, math::ln(slope), low < value && value < high)
+                    }
+                    Range::Remainder(rest) => (rest, T::of(-0.5) * u * u, rest > T::ZERO),
+                    Range::Circle { low, period } => {
+                        let Window { centre, spread } = self.windows[i];
+                        // A posterior centred on the seam is reported at the low end by every chain.
+                        let turns = math::floor((centre + T::of(0.25) * spread - low) / period);
+                        (
+                            u - turns * period,
+                            T::ZERO,
+                            (u - centre).abs() <= T::of(0.5) * period,
+                        )
+                    }
+                };
             (x[i], ranges.previous) = (value, value);
             log_jacobian += if inside { log_slope } else { T::NEG_INFINITY };
         }
@@ -151,14 +170,15 @@ impl<T: Float, const N: usize> Chart<T, N> {
         let mut ranges = Ranges::new();
         for i in 0..N {
             let x = x[i];
-            let free = match ranges.next(self.constraints[i]) {
+            let free = match ranges.next(self.constraints[i]).walled_if(self.straight[i]) {
+                Range::Walled(low, high) if low < x && x < high => x,
                 Range::Line => x,
                 Range::Above(low) => math::ln(x - low),
                 Range::Below(high) => math::ln(high - x),
                 Range::Between(low, high) => math::ln(x - low) - math::ln(high - x),
                 // Loose enough for thirds typed as 0.33.
                 Range::Remainder(rest) if x > T::ZERO && (x - rest).abs() < T::of(0.02) => u[i],
-                Range::Remainder(_) => T::NAN,
+                Range::Walled(..) | Range::Remainder(_) => T::NAN,
                 Range::Circle { period, .. } => {
                     wrap(x, self.windows[i].centre - T::of(0.5) * period, period)
                 }
@@ -169,6 +189,15 @@ impl<T: Float, const N: usize> Chart<T, N> {
             (u[i], ranges.previous) = (free, x);
         }
         Ok(())
+    }
+
+    /// Whether a coordinate has a change of variables that could be dropped.
+    pub(super) fn is_curved(&self, index: usize) -> bool {
+        let flat = matches!(
+            self.constraints.get(index),
+            Some(Constraint::Free | Constraint::Periodic(..))
+        );
+        !flat && self.straight.get(index) == Some(&false)
     }
 
     /// `x` with its periodic values brought between their bounds.
@@ -217,9 +246,13 @@ impl<T: Float, const N: usize> Chart<T, N> {
     /// Spreads every coordinate with two bounds evenly between them. False if there is none.
     pub(super) fn scatter(&self, u: &mut [T; N], rng: &mut dyn Rng) -> bool {
         let mut any = false;
-        for ((u, constraint), window) in u.iter_mut().zip(&self.constraints).zip(&self.windows) {
-            let share = variate::unit::<T>(rng);
-            *u = match *constraint {
+        for (i, u) in u.iter_mut().enumerate() {
+            let (share, window) = (variate::unit::<T>(rng), self.windows[i]);
+            *u = match self.constraints[i] {
+                Constraint::Between(low, high) if self.straight[i] => low + share * (high - low),
+                Constraint::Simplex(length) if self.straight[i] => {
+                    share / T::from_u32(length.into())
+                }
                 Constraint::Between(..) | Constraint::Simplex(_) => {
                     math::ln(share / (T::ONE - share))
                 }

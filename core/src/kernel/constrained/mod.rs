@@ -3,6 +3,7 @@
 //! The density, the start and the draws are all in the user's own units. [`Constrained`] runs its
 //! inner kernel on free coordinates and adds the Jacobian of the change.
 
+mod bends;
 mod chart;
 mod constraint;
 mod gradient;
@@ -10,16 +11,18 @@ mod stored;
 
 pub use constraint::Constraint;
 
-use super::{Kernel, Outcome, Point};
+use super::{Events, Kernel, Outcome, Point};
 use crate::{Error, Float, Rng, Target, target};
+use bends::{Bends, Turn};
 use chart::Chart;
 
 /// Runs a kernel on unconstrained coordinates, while the chain stays in the user's units.
 ///
 /// [`Chain::constrained`](crate::Chain::constrained) builds one around the default kernel. It adds
-/// 6 N floats to the inner kernel's RAM, and no density evaluations. Scales given to the inner
+/// 10 N floats to the inner kernel's RAM, and no density evaluations. Scales given to the inner
 /// kernel are in free coordinates: the logarithm of the distance from a single bound, and the logit
-/// of the place in an interval.
+/// of the place in an interval. Under a kernel that [suits walls](Kernel::suits_walls), warm-up
+/// drops any such change that bends the posterior.
 ///
 /// ```
 /// use chainless::kernel::{adaptive::AdaptiveWalk, constrained::Constrained};
@@ -37,6 +40,7 @@ pub struct Constrained<K, T, const N: usize> {
     inner: K,
     chart: Chart<T, N>,
     free: Point<[T; N]>,
+    bends: Bends<T, N>,
     /// The revision of the chain's point that `free` stands for.
     revision: u32,
 }
@@ -120,6 +124,7 @@ impl<K, T: Float, const N: usize> Constrained<K, T, N> {
             inner,
             chart: Chart::new(constraints),
             free: Point::new([T::ZERO; N]),
+            bends: Bends::NONE,
             revision: 0,
         }
     }
@@ -137,6 +142,17 @@ impl<K, T: Float, const N: usize> Constrained<K, T, N> {
             // A coordinate that was moved out of its range keeps the last value that it had inside.
             let _ = self.chart.free(point.position(), u);
         } else if let Some(log_density) = point.known::<T>() {
+            self.free.remember(log_density + log_jacobian);
+        }
+    }
+
+    /// Leaves these coordinates in the user's units from now on.
+    fn straighten(&mut self, thin: [bool; N], point: &Point<[T; N]>) {
+        self.chart.straight = core::array::from_fn(|i| self.chart.straight[i] || thin[i]);
+        let u = self.free.edit();
+        let _ = self.chart.free(point.position(), u);
+        if let Some(log_density) = point.known::<T>() {
+            let log_jacobian = self.chart.constrain(u).1;
             self.free.remember(log_density + log_jacobian);
         }
     }
@@ -172,10 +188,13 @@ impl<K, T: Float, const N: usize> Constrained<K, T, N> {
 
 impl<K, D, R, T: Float, const N: usize> Kernel<[T; N], D, R> for Constrained<K, T, N>
 where
+    D: Target<[T; N], Float = T>,
     K: for<'a> Kernel<[T; N], Unconstrained<'a, D, T, N>, R>,
 {
     fn start(&mut self, point: &mut Point<[T; N]>, target: &mut D) -> Result<(), Error> {
         *self.free.edit() = self.chart.start(point.position())?;
+        self.bends = Bends::NONE;
+        self.bends.forget();
         // The round trip may move the start by a rounding error.
         point.edit();
         self.revision = point.revision();
@@ -191,6 +210,24 @@ where
 
     fn tune(&mut self, point: &mut Point<[T; N]>, target: &mut D, rng: &mut R) -> Outcome {
         self.chart.follow(self.free.position());
+        if point.revision() != self.revision {
+            self.bends.forget();
+        } else if let (true, Some(height)) = (self.inner.suits_walls(), self.free.known()) {
+            let view = &mut Unconstrained {
+                target,
+                chart: &self.chart,
+            };
+            match self.bends.step(self.free.position(), height, view) {
+                Turn::Free => {}
+                Turn::Taken => return Outcome::NONE.with(Events::UNSETTLED),
+                Turn::Straighten(thin) => {
+                    self.straighten(thin, point);
+                    // The density is known to be finite here, so the kernel has no cause to refuse.
+                    let _ = self
+                        .in_free_space(point, target, |inner, free, view| inner.start(free, view));
+                }
+            }
+        }
         self.in_free_space(point, target, |inner, free, view| {
             inner.tune(free, view, rng)
         })
@@ -198,6 +235,7 @@ where
 
     fn retarget(&mut self, point: &mut Point<[T; N]>, target: &mut D) {
         self.chart.loosen();
+        self.bends.forget();
         self.in_free_space(point, target, |inner, free, view| {
             inner.retarget(free, view)
         });

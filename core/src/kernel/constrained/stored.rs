@@ -1,12 +1,20 @@
 //! Snapshots of a constrained kernel.
 
+use super::bends::Bends;
 use super::{Constrained, Constraint, constraint};
 use crate::kernel::Point;
 use crate::snapshot::{Floats, Layout, Reader, Stored, Writer};
 use crate::{Float, SnapshotError};
 
 /// Raise this with any change to what is in the scratch section, or to what it means.
-const SCRATCH: u8 = 1;
+const SCRATCH: u8 = 2;
+
+/// Added to the code of a coordinate that is sampled in the user's units.
+const STRAIGHT: u8 = 128;
+
+crate::stored!(impl[T: Float, const N: usize] Bends<T, N> as "bends" {
+    clock, anchor, anchor_height, straight, curved, mark, thin
+});
 
 /// A code and two bounds. Free coordinates mean nothing under another constraint.
 fn spell<T: Float>(constraint: Constraint<T>) -> (u8, [T; 2]) {
@@ -27,19 +35,22 @@ impl<K: Stored, T: Float, const N: usize> Stored for Constrained<K, T, N> {
     const LAYOUT: Layout = Layout::named("constrained")
         .room::<(u8, [T; 4])>(N)
         .scratch(1)
-        .room::<(u32, bool)>(1)
+        .room::<(u32, bool, Bends<T, N>)>(1)
         .then::<Point<[T; N]>>()
         .then::<K>();
 
     fn write(&self, writer: &mut Writer<'_>) {
-        for (&constraint, window) in self.chart.constraints().iter().zip(&self.chart.windows) {
-            spell(constraint).write(writer);
+        for (i, window) in self.chart.windows.iter().enumerate() {
+            let constraint = self.chart.constraints[i];
+            let (code, bounds) = spell(constraint);
+            (code | (STRAIGHT * u8::from(self.chart.straight[i])), bounds).write(writer);
             if let Constraint::Periodic(..) = constraint {
                 [window.centre, window.spread].write(writer);
             }
         }
         writer.scratch(SCRATCH, |writer| {
             self.chart.followed.write(writer);
+            self.bends.write(writer);
             writer.put_is_current(self.revision);
         });
         let outer = writer.revision;
@@ -49,8 +60,11 @@ impl<K: Stored, T: Float, const N: usize> Stored for Constrained<K, T, N> {
     }
 
     fn read(&mut self, reader: &mut Reader<'_>) {
-        for (&constraint, window) in self.chart.constraints.iter().zip(&mut self.chart.windows) {
-            if reader.copy((0, [T::ZERO; 2])) != spell(constraint) {
+        for (i, window) in self.chart.windows.iter_mut().enumerate() {
+            let constraint = self.chart.constraints[i];
+            let (code, bounds) = reader.copy((0_u8, [T::ZERO; 2]));
+            reader.set(&mut self.chart.straight[i], code >= STRAIGHT);
+            if (code & !STRAIGHT, bounds) != spell(constraint) {
                 reader.fail(SnapshotError::OtherShape);
             }
             if let Constraint::Periodic(..) = constraint {
@@ -60,9 +74,11 @@ impl<K: Stored, T: Float, const N: usize> Stored for Constrained<K, T, N> {
         }
         reader.require(constraint::check(self.chart.constraints()).is_ok());
         reader.set(&mut self.chart.followed, 100);
+        reader.set(&mut self.bends.clock, Bends::<T, N>::END);
         reader.set_revision(&mut self.revision, false);
         reader.scratch(SCRATCH, |reader| {
             self.chart.followed.read(reader);
+            self.bends.read(reader);
             // Only another kernel can have left the position outside the constraints.
             if let (true, Some(x)) = (
                 reader.load_revision(&mut self.revision),

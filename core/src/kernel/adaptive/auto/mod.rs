@@ -10,10 +10,11 @@ mod stored;
 
 use super::compact;
 use super::explorer::Explorer;
+use super::shape::Factor;
 use crate::kernel::{Events, Kernel, Outcome, Point};
 use crate::{Error, Float, Rng, Target};
 use fit::Fit;
-use mixture::{BODY, ENVELOPE, Kind};
+use mixture::{BODY, CAPACITY, ENVELOPE, Kind};
 use sampler::Sampler;
 use scout::Scout;
 
@@ -164,8 +165,9 @@ impl<T: Float, const N: usize> Auto<T, N> {
         let log_odds = self.scout.log_odds(&self.explorer, &self.sampler, height);
         // A lighter mode is jumped into too seldom for warm-up to wait for that.
         let matters = log_odds > T::of(-2.5);
-        if log_odds > T::of(12.0) {
-            // All that was known is negligible beside it.
+        let full = self.overflowed || self.sampler.mixture.len == CAPACITY;
+        if log_odds > T::of(if full { 5.0 } else { 12.0 }) {
+            // All that was known is light beside it, and scouts can find that again.
             *point.edit() = x;
             point.remember(height);
             self.settle(&x, height);
@@ -192,15 +194,14 @@ impl<T: Float, const N: usize> Auto<T, N> {
         rng: &mut impl Rng,
     ) -> Outcome {
         let step = self.sampler.step(point, target, rng, Kind::Independent);
+        // The explorer reports a ridge that has grown too long as unbounded.
+        let mut failed = self.sampler.mixture.at(ENVELOPE).frame.shape.is_too_thin();
         if self.trial.steps_left > 0 {
             self.trial.steps_left -= 1;
             if step.local_to.is_none() {
                 self.trial.credit += T::from_u32(step.outcome.accepted.into());
             }
-            if self.trial.steps_left == 0 && self.trial.credit < T::ZERO {
-                self.explore_again(point.position());
-                return step.outcome;
-            }
+            failed |= self.trial.steps_left == 0 && self.trial.credit < T::ZERO;
         } else if step.from.excess - self.sampler.usual_excess > T::of(8.0)
             && !self.scout.is_promising()
         {
@@ -210,7 +211,11 @@ impl<T: Float, const N: usize> Auto<T, N> {
                 .copy(&self.sampler.mixture.at(BODY).frame, T::ONE);
             self.scout.send_to(point, &mut self.explorer);
         }
-        self.fit.learn(&mut self.sampler, &step);
+        if failed {
+            self.explore_again(point.position());
+        } else {
+            self.fit.learn(&mut self.sampler, &step);
+        }
         step.outcome
     }
 }
@@ -275,6 +280,10 @@ where
         }
         self.revision = point.revision();
         outcome.with(self.warnings())
+    }
+
+    fn suits_walls(&self) -> bool {
+        true
     }
 
     fn retarget(&mut self, point: &mut Point<[T; N]>, target: &mut D) {
