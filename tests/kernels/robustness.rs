@@ -113,3 +113,26 @@ fn every_step_returns_with_a_stuck_generator() {
         chain.sample(300, |s: &State| assert!(s.0[0].is_finite() && s.3 < 2));
     }
 }
+
+#[test]
+fn a_walk_in_from_a_far_start_is_not_taken_for_spread() {
+    use chainless::kernel::{GaussianWalk, Metropolis};
+    use chainless::{Chain, Problem, Summary, variate::generator};
+    for (start, warm_up) in [(30.0, 0), (300.0, 0), (300.0, 2_000)] {
+        let (normal, walk) = (|x: &[f32; 1]| -0.5 * x[0] * x[0], GaussianWalk::new(2.0));
+        let mut chain =
+            Chain::with_kernel(normal, [start], Metropolis::new(walk), generator(1)).unwrap();
+        chain.warm_up(warm_up);
+        let mut summary = Summary::new();
+        chain.sample(20_000, &mut summary);
+        let expected = if warm_up == 0 {
+            Err(Problem::NotWarmedUp)
+        } else {
+            Ok(true)
+        };
+        assert_eq!(
+            summary.estimate(0).map(|x| (x.sd - 1.0).abs() < 0.05),
+            expected
+        );
+    }
+}

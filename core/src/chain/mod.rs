@@ -9,6 +9,7 @@ pub use sink::{Sink, Step};
 pub use stored::Resumed;
 
 use crate::kernel::{Events, Kernel, Point};
+use crate::variate::Generator;
 use crate::{DefaultRng, Error};
 
 /// A Markov chain over states `S` that samples the target `D` with the kernel `K`.
@@ -73,7 +74,10 @@ impl<D, S, K, R> Chain<D, S, K, R> {
 
 impl<D, S, K: Kernel<S, D, R>, R> Chain<D, S, K, R> {
     /// A chain with a kernel and a generator of your choice.
-    pub fn with_kernel(target: D, start: S, kernel: K, rng: R) -> Result<Self, Error> {
+    pub fn with_kernel(target: D, start: S, kernel: K, rng: R) -> Result<Self, Error>
+    where
+        R: Generator,
+    {
         let mut chain = Self::idle(target, start, kernel);
         chain.begin(rng)?;
         Ok(chain)
@@ -82,7 +86,10 @@ impl<D, S, K: Kernel<S, D, R>, R> Chain<D, S, K, R> {
     /// Starts afresh from `position`, in place, forgetting any tuning.
     ///
     /// After an error the chain is idle.
-    pub fn start(&mut self, position: S, rng: R) -> Result<(), Error> {
+    pub fn start(&mut self, position: S, rng: R) -> Result<(), Error>
+    where
+        R: Generator,
+    {
         *self.point.edit() = position;
         self.begin(rng)
     }

@@ -59,7 +59,8 @@ impl Step {
 /// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot take draws of type `{S}`",
-    note = "pass a sink as `&mut summary`, and write a closure's argument type out, as in `|x: &[f32; 2]| ...`"
+    note = "pass a sink as `&mut summary`, and write a closure's argument type out, as in `|x: &[f32; 2]| ...`",
+    note = "a `Summary` takes arrays of its own float type and length; `sink::Map::new(|state| ..., &mut sink)` turns a state into what a sink takes"
 )]
 pub trait Sink<S> {
     /// Takes one draw. A rejected step gives the previous state again.

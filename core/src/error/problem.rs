@@ -78,7 +78,7 @@ problems! {
     15 DuplicateChains "two chains gave the same draws: give each its own seed"
     16 ChainsDisagree "the chains disagree: warm up for longer, and look for several modes"
     17 Drift "the chain wanders without settling: give every parameter a proper prior, and warm up and sample for much longer"
-    18 LowEss "fewer than 100 effective draws: sample for longer"
+    18 LowEss "fewer than 100 effective draws: sample for longer, and if you supply a gradient check it"
     19 HalvesDisagree "early and late draws disagree: warm up for longer, then clear the sinks and sample for longer"
     20 Constant "this quantity never changed: if it should vary check its update and its float precision, and if it is discrete use Counts with a witness"
     21 TooManyValues "there are more values or modes than Counts or Modes has room for: give it more"

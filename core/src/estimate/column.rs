@@ -74,6 +74,16 @@ impl<'a, T: Float, I: Iterator<Item = &'a Marginal<T>> + Clone> Column<I> {
         }
         let divergences = self.0.clone().map(|chain| chain.watch.divergences);
         few_enough(divergences.map(T::from_u32).sum(), pooled.ess_within)?;
+        // A walk in from a far start lasts about one effective draw, and swells the sd by its square.
+        let far = pooled.variance * (T::of(0.1) * pooled.ess_within).at_least(T::of(36.0));
+        let offset = |chain: &Marginal<T>| chain.first - pooled.mean;
+        if self
+            .0
+            .clone()
+            .any(|chain| offset(chain) * offset(chain) > far)
+        {
+            return Err(Problem::NotWarmedUp);
+        }
         // An ESS above the count comes from antithetic draws, which does not help their spread.
         let disagreement = Rhat::of(&ranks).check(pooled.ess_within.at_most(pooled.count));
         if disagreement == Err(Problem::ChainsDisagree) {

@@ -1,9 +1,7 @@
 //! A summary's answers alone, small enough for a radio payload.
 
-use core::iter::once;
 use core::marker::PhantomData;
 
-use super::column::Column;
 use super::{Estimate, Summary};
 use crate::snapshot::{Kind, Reader, Stored, envelope, framing};
 use crate::{Error, Float, Problem, SnapshotError};
@@ -106,33 +104,6 @@ impl<T: Float, const N: usize> Summary<T, N> {
     /// three parameters in `f32`.
     pub const ESTIMATE_FRAME_BYTES: usize =
         framing::max_bytes(envelope::WRAPPING + 2 + N * EstimateFrame::<T>::ENTRY);
-
-    /// Every parameter's [`estimate`](Self::estimate), with the diagnostics run once for all.
-    ///
-    /// ```
-    /// use chainless::{Problem, Summary};
-    ///
-    /// let summary = Summary::<f32, 2>::new();
-    /// assert!(summary.estimates().eq([Err(Problem::TooFewDraws); 2]));
-    /// ```
-    pub fn estimates(&self) -> impl Iterator<Item = Result<Estimate<T>, Problem>> {
-        let verdicts = self
-            .marginals()
-            .each_ref()
-            .map(|marginal| Column(once(marginal)).check().err());
-        let shared = verdicts
-            .into_iter()
-            .flatten()
-            .filter(|&problem| problem != Problem::Constant);
-        let shared = shared.min_by_key(|problem| problem.precedence());
-        verdicts.into_iter().enumerate().map(move |(i, own)| {
-            let root_cause = shared
-                .into_iter()
-                .chain(own)
-                .min_by_key(|problem| problem.precedence());
-            root_cause.map_or_else(|| Ok(self.provisional(i)), Err)
-        })
-    }
 
     /// Writes each parameter's mean, sd, MCSE and status, with a checksum and framed for a stream.
     ///

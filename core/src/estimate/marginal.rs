@@ -31,6 +31,7 @@ pub struct Marginal<T> {
     pub(super) sums: Sums<T>,
     pub(super) ladder: Ladder<T>,
     pub(super) digest: Digest<T>,
+    pub(super) first: T,
     pub(super) last: T,
     /// A mix of the opening moves, which two chains share only if they share a random stream.
     pub(super) fingerprint: T,
@@ -46,6 +47,7 @@ impl<T: Float> Marginal<T> {
             sums: Sums::EMPTY,
             ladder: Ladder::EMPTY,
             digest: Digest::EMPTY,
+            first: T::ZERO,
             last: T::ZERO,
             fingerprint: T::ZERO,
         }
@@ -57,7 +59,7 @@ impl<T: Float> Marginal<T> {
         self.sums = Sums::EMPTY;
         self.ladder = Ladder::EMPTY;
         self.digest.clear();
-        (self.last, self.fingerprint) = (T::ZERO, T::ZERO);
+        [self.first, self.last, self.fingerprint] = [T::ZERO; 3];
     }
 
     /// Adds a draw that came from no chain.
@@ -91,7 +93,9 @@ impl<T: Float> Marginal<T> {
         if Sums::<T>::is_due(count) {
             self.sums.open(x, count);
         }
-        if (1..OPENING).contains(&count) {
+        if count == 0 {
+            self.first = x;
+        } else if count < OPENING {
             self.fingerprint = self.fingerprint * T::of(0.99) + (x - self.last);
         }
     }

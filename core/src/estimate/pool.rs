@@ -52,15 +52,35 @@ impl<'a, T: Float, C: AsRef<[Marginal<T>]>> Pool<'a, T, C> {
         if self.column(i).is_none() {
             return Err(Problem::NoSuchIndex);
         }
-        let root_cause = (0..usize::MAX)
-            .map_while(|j| Some((j, self.column(j)?.check())))
-            .filter_map(|(j, verdict)| {
-                verdict
-                    .err()
-                    .filter(|&problem| j == i || problem != Problem::Constant)
-            })
-            .min_by_key(|problem| problem.precedence());
-        root_cause.map_or_else(|| Ok(self.provisional(i)), Err)
+        self.check()?;
+        self.unless_constant(i)
+    }
+
+    /// Each parameter's [`estimate`](Self::estimate), with the diagnostics run only once.
+    pub fn estimates(&self) -> impl Iterator<Item = Result<Estimate<T>, Problem>> + use<'a, T, C> {
+        let (pool, verdict) = (Self::new(self.chains), self.check());
+        let parameters = self.chains.iter().map(|chain| chain.as_ref().len()).min();
+        (0..parameters.unwrap_or(0)).map(move |i| verdict.and_then(|()| pool.unless_constant(i)))
+    }
+
+    /// The root cause among all the parameters' problems, but for those that are constant.
+    fn check(&self) -> Result<(), Problem> {
+        let problems = (0..usize::MAX)
+            .map_while(|i| self.column(i))
+            .filter_map(|column| column.check().err());
+        let shared = problems.filter(|&problem| problem != Problem::Constant);
+        shared
+            .min_by_key(|problem| problem.precedence())
+            .map_or(Ok(()), Err)
+    }
+
+    fn unless_constant(&self, i: usize) -> Result<Estimate<T>, Problem> {
+        let estimate = self.provisional(i);
+        if estimate.sd > T::ZERO {
+            Ok(estimate)
+        } else {
+            Err(Problem::Constant)
+        }
     }
 
     /// The estimate unchecked, for progress displays; what is undefined is NaN.

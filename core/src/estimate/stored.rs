@@ -8,7 +8,7 @@ use crate::{Error, Float, SnapshotError};
 
 impl<T: Float> Stored for Marginal<T> {
     const LAYOUT: Layout = Layout::named("marginal")
-        .room::<(Watch, Ladder<T>, Digest<T>, [T; 2])>(1)
+        .room::<(Watch, Ladder<T>, Digest<T>, [T; 3])>(1)
         .room::<T>(Sums::<T>::FLOATS)
         .scratch(1);
 
@@ -17,7 +17,7 @@ impl<T: Float> Stored for Marginal<T> {
         self.sums.write_after(self.count(), writer);
         self.ladder.write(writer);
         self.digest.write(writer);
-        [self.last, self.fingerprint].write(writer);
+        [self.first, self.last, self.fingerprint].write(writer);
     }
 
     fn read(&mut self, reader: &mut Reader<'_>) {
@@ -26,6 +26,7 @@ impl<T: Float> Stored for Marginal<T> {
         self.sums.read_after(watch.count, reader);
         self.ladder.read(reader);
         self.digest.read(reader);
+        self.first.read(reader);
         self.last.read(reader);
         self.fingerprint.read(reader);
     }

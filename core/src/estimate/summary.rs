@@ -57,6 +57,18 @@ impl<T: Float, const N: usize> Summary<T, N> {
         Pool::of(self).estimate(i)
     }
 
+    /// Every parameter's [`estimate`](Self::estimate), with the diagnostics run once for all.
+    ///
+    /// ```
+    /// use chainless::{Problem, Summary};
+    ///
+    /// let summary = Summary::<f32, 2>::new();
+    /// assert!(summary.estimates().eq([Err(Problem::TooFewDraws); 2]));
+    /// ```
+    pub fn estimates(&self) -> impl Iterator<Item = Result<Estimate<T>, Problem>> {
+        Pool::of(self).estimates()
+    }
+
     /// The estimate unchecked, for progress displays; what is undefined is NaN.
     pub fn provisional(&self, i: usize) -> Estimate<T> {
         Pool::of(self).provisional(i)

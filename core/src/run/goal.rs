@@ -93,13 +93,10 @@ fn every_estimate<T: Float, const N: usize>(
     limits: &[T; N],
     meets: impl Fn(Estimate<T>, T) -> bool,
 ) -> Result<bool, Problem> {
-    let pool = Pool::new(summaries);
-    // This checks every parameter, so the rest need not be checked again.
-    pool.estimate(0)?;
-    Ok(limits
-        .iter()
-        .enumerate()
-        .all(|(i, &limit)| meets(pool.provisional(i), limit)))
+    let mut pairs = Pool::new(summaries).estimates().zip(limits);
+    pairs.try_fold(true, |met, (estimate, &limit)| {
+        Ok(meets(estimate?, limit) && met)
+    })
 }
 
 impl<F: FnMut(&[T; N]) -> bool, T: Float, const N: usize> Goal<[T; N]> for Decided<F, T> {

@@ -34,7 +34,7 @@ pub use chance::log_chance;
 pub use dirichlet::Dirichlet;
 pub use exponential::{Exponential, standard_exponential};
 pub use gamma::Gamma;
-pub use generator::{DefaultRng, generator, stream};
+pub use generator::{DefaultRng, Generator, generator, stream};
 pub use inverse_gamma::InverseGamma;
 pub use multivariate_normal::MultivariateNormal;
 pub use normal::Normal;

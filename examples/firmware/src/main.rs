@@ -32,8 +32,8 @@ fn calibrate(chain: &mut Sampler, summary: &mut Summary<f32, 4>) -> Result<(), E
         // Slices of any length give the same bits, so a main loop can sample in its spare time.
         chain.sample(10_000, &mut *summary);
         defmt::println!("after {=u64} draws", summary.count());
-        for (i, name) in NAMES.into_iter().enumerate() {
-            match summary.estimate(i) {
+        for (name, estimate) in NAMES.into_iter().zip(summary.estimates()) {
+            match estimate {
                 Ok(estimate) => defmt::println!("{=str}: {}", name, estimate),
                 Err(problem) => defmt::println!("{=str}: {=str}", name, problem.message()),
             }

@@ -81,9 +81,10 @@ impl<T: Float> Results<T> {
     ) -> Self {
         let pool = Pool::new(chains);
         let column = |i| chains.iter().filter_map(move |chain| chain.as_ref().get(i));
+        let mut estimates = pool.estimates();
         let parameters = names.into_iter().enumerate().map(|(i, name)| Parameter {
             name: name.into(),
-            estimate: pool.estimate(i),
+            estimate: estimates.next().unwrap_or_else(|| pool.estimate(i)),
             provisional: Some(pool.provisional(i)),
             marginals: column(i).cloned().collect(),
         });

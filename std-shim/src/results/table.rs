@@ -41,8 +41,8 @@ impl<T: Float> Table<T> {
     /// A table with a row for each of a summary's parameters.
     pub fn of<const N: usize>(summary: &Summary<T, N>, names: [impl Into<String>; N]) -> Self {
         let mut table = Self::new();
-        for (index, name) in names.into_iter().enumerate() {
-            table.push(name, summary.estimate(index));
+        for (name, estimate) in names.into_iter().zip(summary.estimates()) {
+            table.push(name, estimate);
         }
         table
     }
@@ -113,6 +113,8 @@ pub(super) fn cells<T: Float>(estimate: &Estimate<T>, exact: Option<f64>) -> [St
         format!("{:.0}", estimate.ess.to_f64()),
         format!("{:.3}", estimate.rhat.to_f64()),
     ]
+    // An estimate frame has no quantiles and no R-hat.
+    .map(|cell| if cell == "NaN" { "-".into() } else { cell })
 }
 
 /// A name with its control characters spelt out, so that a terminal does not obey them.
