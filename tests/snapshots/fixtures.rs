@@ -65,7 +65,7 @@ fn old_chains_open() {
     opens::<f32, _>(
         "constrained",
         Constrained::new(constraints, Auto::new()),
-        0.639_917_4,
+        -0.151_533_13,
         0,
     );
     opens::<f32, _>("adaptive_walk", AdaptiveWalk::new(), 1.039_196_8, 0);

@@ -137,7 +137,7 @@ fn a_summary_keeps_its_statistics_without_its_scratch() {
         for _ in 0..body.varints(4).byte() {
             body.floats(2).varints(3);
         }
-        body.floats(2);
+        body.floats(3);
     }
     let mut later = Summary::<f32, 3>::new();
     later.restore(&body.finish()).unwrap();

@@ -30,6 +30,13 @@ impl<T: Float, const N: usize, L: Shape<T, N>> Frame<T, N, L> {
         squared_length(&self.whiten(x)).at_most(T::of(1e36))
     }
 
+    /// Whether the frame has stopped being of use at `x`: its ridge has grown without end, or new data
+    /// has left `x` far outside it.
+    pub(crate) fn has_failed(&self, x: &[T; N], new_data: bool) -> bool {
+        self.shape.is_too_thin()
+            || new_data && self.squared_distance(x) > T::from_u32(30 + 4 * N as u32)
+    }
+
     /// The place that lies at `z` in this frame.
     pub(crate) fn place(&self, z: &[T; N]) -> [T; N] {
         shifted(&self.centre, T::ONE, &self.shape.colour(z))

@@ -124,10 +124,12 @@ where
             return outcome.with(self.warnings());
         }
         let outcome = self.step(point, target, rng);
-        // Far outside the frame, or with steps that have had to shrink, the fit is no longer of use.
-        let distance = self.explorer.frame.squared_distance(point.position());
-        let strayed = distance > T::from_u32(30 + 4 * N as u32) || self.scale < T::of(0.1);
-        if self.retargeted && strayed || !compact::height(point, target).is_finite() {
+        let failed = self
+            .explorer
+            .frame
+            .has_failed(point.position(), self.retargeted);
+        let shrunk = self.retargeted && self.scale < T::of(0.1);
+        if failed || shrunk || !compact::height(point, target).is_finite() {
             self.explorer.start(point.position());
             (self.scale, self.age, self.retargeted) = (T::ONE, 0, false);
         } else {

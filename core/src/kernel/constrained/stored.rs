@@ -7,7 +7,7 @@ use crate::snapshot::{Floats, Layout, Reader, Stored, Writer};
 use crate::{Float, SnapshotError};
 
 /// Raise this with any change to what is in the scratch section, or to what it means.
-const SCRATCH: u8 = 2;
+const SCRATCH: u8 = 1;
 
 /// Added to the code of a coordinate that is sampled in the user's units.
 const STRAIGHT: u8 = 128;

@@ -141,7 +141,7 @@ impl<T: Float, const N: usize, L: Metric<T, N>> Tuning<T, N, L> {
         if self.retargeted {
             is_lost |= self.no_longer_fits(&moved, &turned, acceptance);
         }
-        if is_lost {
+        if is_lost || self.explorer.frame.has_failed(&to.position, false) {
             self.explorer.start(&to.position);
             self.forget();
         }

@@ -146,8 +146,8 @@ where
         let from = *point.position();
         let outcome = self.step(point, target, rng);
         let frame = &mut self.explorer.frame;
-        let strayed = frame.squared_distance(point.position()) > T::from_u32(30 + 4 * N as u32);
-        if self.retargeted && (strayed || outcome.accepted == 0)
+        if frame.has_failed(point.position(), self.retargeted)
+            || self.retargeted && outcome.accepted == 0
             || !point.log_density(target).is_finite()
         {
             self.explorer.start(point.position());
