@@ -71,12 +71,8 @@ impl<T: Float, const N: usize> sealed::Factor<T, N> for Cholesky<T, N> {
     #[inline(never)]
     fn is_too_thin(&self) -> bool {
         let rounding = |entry: &T| entry.abs() * (T::of(16.0) * T::EPSILON);
-        (1..N).any(|i| {
-            self.rows[i]
-                .iter()
-                .take(i)
-                .any(|entry| rounding(entry) > self.rows[i][i])
-        })
+        let mut rows = self.rows.iter().zip(self.widths());
+        rows.any(|(row, width)| row.iter().any(|entry| rounding(entry) > width))
     }
 
     fn colour(&self, z: &[T; N]) -> [T; N] {

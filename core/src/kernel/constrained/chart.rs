@@ -246,9 +246,9 @@ impl<T: Float, const N: usize> Chart<T, N> {
     /// Spreads every coordinate with two bounds evenly between them. False if there is none.
     pub(super) fn scatter(&self, u: &mut [T; N], rng: &mut dyn Rng) -> bool {
         let mut any = false;
-        for (i, u) in u.iter_mut().enumerate() {
+        for i in 0..N {
             let (share, window) = (variate::unit::<T>(rng), self.windows[i]);
-            *u = match self.constraints[i] {
+            u[i] = match self.constraints[i] {
                 Constraint::Between(low, high) if self.straight[i] => low + share * (high - low),
                 Constraint::Simplex(length) if self.straight[i] => {
                     share / T::from_u32(length.into())

@@ -40,8 +40,8 @@ impl<K: Stored, T: Float, const N: usize> Stored for Constrained<K, T, N> {
         .then::<K>();
 
     fn write(&self, writer: &mut Writer<'_>) {
-        for (i, window) in self.chart.windows.iter().enumerate() {
-            let constraint = self.chart.constraints[i];
+        for i in 0..N {
+            let (constraint, window) = (self.chart.constraints[i], self.chart.windows[i]);
             let (code, bounds) = spell(constraint);
             (code | (STRAIGHT * u8::from(self.chart.straight[i])), bounds).write(writer);
             if let Constraint::Periodic(..) = constraint {
@@ -60,8 +60,8 @@ impl<K: Stored, T: Float, const N: usize> Stored for Constrained<K, T, N> {
     }
 
     fn read(&mut self, reader: &mut Reader<'_>) {
-        for (i, window) in self.chart.windows.iter_mut().enumerate() {
-            let constraint = self.chart.constraints[i];
+        for i in 0..N {
+            let (constraint, window) = (self.chart.constraints[i], &mut self.chart.windows[i]);
             let (code, bounds) = reader.copy((0_u8, [T::ZERO; 2]));
             reader.set(&mut self.chart.straight[i], code >= STRAIGHT);
             if (code & !STRAIGHT, bounds) != spell(constraint) {

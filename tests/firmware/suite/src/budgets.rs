@@ -5,7 +5,7 @@ use crate::chip::{Chip, Opt};
 use crate::figures::{Cost, Figures};
 use crate::jobs::Checks;
 use crate::shell::checkout;
-use crate::targets::{self, Limit, MISSED, Target};
+use crate::targets::{self, Limit, Target};
 use anyhow::{Context, Result, anyhow, ensure};
 use cases::Kind;
 
@@ -152,7 +152,7 @@ fn targets_table(figures: &Figures, checks: &Checks) -> Table {
                 figure * times <= target.baseline?,
             ),
         };
-        if !met && !MISSED.contains(&target.name) {
+        if !met {
             checks.note::<()>(
                 target.name,
                 Err(anyhow!("{figure:.1} misses its target, {limit}")),

@@ -4,12 +4,6 @@ use crate::chip::Chip::{self, M0, M4F};
 use crate::chip::Opt::{Fast, Small};
 use crate::figures::{Cost, Figures};
 
-/// The targets that are not met yet. Each is held to its figure in `docs/budgets.md` instead.
-pub const MISSED: &[&str] = &[
-    "Default chain and `Summary`, N = 4: flash",
-    "Walk and moments, N = 8: a step on the M0",
-];
-
 pub enum Limit {
     AtMost(f64),
     /// How many times smaller than the baseline the figure must be.
