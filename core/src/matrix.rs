@@ -28,11 +28,7 @@ impl<T: Float, const N: usize> Cholesky<T, N> {
             for j in 0..=i {
                 let shared: T = (0..j).map(|k| rows[i][k] * rows[j][k]).sum();
                 let rest = matrix[i][j] - shared;
-                rows[i][j] = if i == j {
-                    math::sqrt(rest)
-                } else {
-                    rest / rows[j][j]
-                };
+                rows[i][j] = if i == j { math::sqrt(rest) } else { rest / rows[j][j] };
                 // Loose enough for a matrix that was computed, or typed to four digits.
                 let slack = T::of(1e-3) * math::sqrt(matrix[i][i]) * math::sqrt(matrix[j][j]);
                 if (matrix[i][j] - matrix[j][i]).abs() > slack || matrix[j][i].is_nan() {
@@ -55,9 +51,7 @@ impl<T: Float, const N: usize> Cholesky<T, N> {
     pub fn times(&self, z: &[T; N]) -> [T; N] {
         let mut x = [T::ZERO; N];
         for i in 0..N {
-            x[i] = (0..i).fold(self.rows[i][i] * z[i], |sum, j| {
-                sum + self.rows[i][j] * z[j]
-            });
+            x[i] = (0..i).fold(self.rows[i][i] * z[i], |sum, j| sum + self.rows[i][j] * z[j]);
         }
         x
     }

@@ -11,9 +11,7 @@ const EXACT_MEANS: [f64; 4] = [0.1692, 0.005158, 0.012151, 3.2195];
 fn main() -> Result<(), Error> {
     let mut chains: Chains<_, 4> =
         Chains::constrained(model::CHWIRUT2, model::START, model::BOUNDS, 42)?;
-    let results = Run::new(model::NAMES)
-        .output(Output::from_args())
-        .sample(&mut chains, |x| *x)?;
+    let results = Run::new(model::NAMES).output(Output::from_args()).sample(&mut chains, |x| *x)?;
 
     println!("response = exp(-b1 * distance) / (b2 + b3 * distance), with noise sigma");
     println!("Data: D. Chwirut, NIST Statistical Reference Datasets\n");

@@ -11,12 +11,8 @@ use chainless::{Target, math};
 pub const NAMES: [&str; 4] = ["b1", "b2", "b3", "sigma"];
 pub const START: [f32; 4] = [0.1, 0.01, 0.02, 10.0];
 /// What was known before the readings. Within these, the priors on b1, b2, b3 and ln sigma are flat.
-pub const BOUNDS: [Constraint<f32>; 4] = [
-    Between(0.0, 1.0),
-    Between(0.0, 0.1),
-    Between(0.0, 0.1),
-    Between(0.1, 100.0),
-];
+pub const BOUNDS: [Constraint<f32>; 4] =
+    [Between(0.0, 1.0), Between(0.0, 0.1), Between(0.0, 0.1), Between(0.1, 100.0)];
 
 /// Readings of (distance, response).
 #[derive(Clone, Copy)]

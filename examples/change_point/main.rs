@@ -24,17 +24,10 @@ fn main() -> Result<(), Error> {
     chains[0].sample(50_000, count);
 
     let exact = model::exact(&clicks);
-    let State {
-        change,
-        before,
-        after,
-    } = TRUTH;
+    let State { change, before, after } = TRUTH;
     println!("Simulated Geiger counts: {before} a second, then {after} from second {change}");
     println!("{clicks:?}\n");
-    let mean_change = (0..)
-        .zip(exact.change)
-        .map(|(second, p)| f64::from(second) * p)
-        .sum();
+    let mean_change = (0..).zip(exact.change).map(|(second, p)| f64::from(second) * p).sum();
     let exact_means = exact.rates.into_iter().chain([mean_change]);
     println!("{}\n", results.table().with_exact(exact_means));
     println!("The change is 95% sure to be in one of these seconds:\n");
@@ -42,10 +35,7 @@ fn main() -> Result<(), Error> {
     for second in changes.credible_set(0.95)? {
         let sampled = changes.probability(second)?.probability;
         let bar = "#".repeat((sampled * 60.0).ceil() as usize);
-        println!(
-            "{second:6}  {:.3}    {sampled:.3}  {bar}",
-            exact.change[second]
-        );
+        println!("{second:6}  {:.3}    {sampled:.3}  {bar}", exact.change[second]);
     }
     Ok(())
 }

@@ -24,16 +24,8 @@ pub struct State {
 }
 
 /// What the example's counts are simulated from.
-pub const TRUTH: State = State {
-    change: 36,
-    before: 4.0,
-    after: 9.0,
-};
-pub const START: State = State {
-    change: SECONDS / 2,
-    before: 1.0,
-    after: 1.0,
-};
+pub const TRUTH: State = State { change: 36, before: 4.0, after: 9.0 };
+pub const START: State = State { change: SECONDS / 2, before: 1.0, after: 1.0 };
 
 pub fn simulate(truth: &State, rng: &mut impl Rng) -> Result<Clicks, Error> {
     let (before, after) = (Poisson::new(truth.before)?, Poisson::new(truth.after)?);
@@ -74,10 +66,7 @@ struct RatePosterior {
 }
 
 fn rate_posteriors(clicks: &Clicks, change: usize) -> [RatePosterior; 2] {
-    let mut sides = [RatePosterior {
-        shape: PRIOR_SHAPE,
-        rate: PRIOR_RATE,
-    }; 2];
+    let mut sides = [RatePosterior { shape: PRIOR_SHAPE, rate: PRIOR_RATE }; 2];
     for (second, &count) in clicks.iter().enumerate() {
         let side = &mut sides[usize::from(second >= change)];
         side.shape += count as f32;
@@ -104,9 +93,7 @@ pub fn exact(clicks: &Clicks) -> Exact {
             sides(change).map(|(shape, rate)| math::ln_gamma(shape) - shape * math::ln(rate));
         terms[0] + terms[1]
     });
-    let log_total = log_evidence
-        .into_iter()
-        .fold(f64::NEG_INFINITY, math::ln_add_exp);
+    let log_total = log_evidence.into_iter().fold(f64::NEG_INFINITY, math::ln_add_exp);
     let change = log_evidence.map(|log| math::exp(log - log_total));
     let mut rates = [0.0; 2];
     for (second, probability) in change.into_iter().enumerate() {

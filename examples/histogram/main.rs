@@ -14,14 +14,13 @@ fn main() -> Result<(), Error> {
     let chain = |i| Chain::with_kernel(&weights, model::START, model::kernel(), stream(42, i));
     let mut chains = [chain(0)?, chain(1)?, chain(2)?, chain(3)?];
     let mut tallies = [[0.0; model::BINS]; 4];
-    let mut sinks = tallies
-        .each_mut()
-        .map(|tally| |&bin: &usize| tally[bin] += 1.0);
+    let mut sinks = tallies.each_mut().map(|tally| |&bin: &usize| tally[bin] += 1.0);
     let value = |&bin: &usize| [(model::LOWEST + bin as i32) as f32];
-    let results = Run::new(["value"])
-        .draws(STEPS)
-        .output(Output::from_args())
-        .sample_into(&mut chains, value, &mut sinks)?;
+    let results = Run::new(["value"]).draws(STEPS).output(Output::from_args()).sample_into(
+        &mut chains,
+        value,
+        &mut sinks,
+    )?;
     let visits = std::array::from_fn(|bin| tallies.iter().map(|tally| tally[bin]).sum());
 
     println!("A histogram of 10,000 simulated values, redrawn by 4 chains of {STEPS} steps\n");
@@ -39,10 +38,7 @@ fn main() -> Result<(), Error> {
         }
     }
     let distance = model::total_variation(&weights, &visits);
-    println!(
-        "\nTotal variation over all {} bins: {distance:.4}",
-        model::BINS
-    );
+    println!("\nTotal variation over all {} bins: {distance:.4}", model::BINS);
     println!("\n{results}");
     Ok(())
 }

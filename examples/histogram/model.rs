@@ -47,9 +47,6 @@ fn noise(from: usize, to: usize) -> f32 {
 /// The most by which the two histograms disagree about the probability of any set of states.
 pub fn total_variation(weights: &Histogram, visits: &Histogram) -> f32 {
     let (all_weight, all_visits): (f32, f32) = (weights.iter().sum(), visits.iter().sum());
-    let gaps = weights
-        .iter()
-        .zip(visits)
-        .map(|(b, n)| b / all_weight - n / all_visits);
+    let gaps = weights.iter().zip(visits).map(|(b, n)| b / all_weight - n / all_visits);
     0.5 * gaps.map(f32::abs).sum::<f32>()
 }

@@ -33,11 +33,7 @@ fn main() -> Result<(), Error> {
         // However the run ends, `estimate` gives an answer or the reason for none.
         let _ = until.run(20_000, &mut chain, &mut summary);
         if time % 8 == 0 {
-            print!(
-                "{time:4}  {:5}  {:11.3}  ",
-                until.steps(),
-                true_offset(time)
-            );
+            print!("{time:4}  {:5}  {:11.3}  ", until.steps(), true_offset(time));
             match summary.estimate(0) {
                 Ok(offset) => println!("{:.3} ± {:.3}", offset.mean, offset.sd),
                 Err(problem) => println!("{problem}"),
@@ -49,9 +45,7 @@ fn main() -> Result<(), Error> {
     );
     let window = chain.target().clone();
     let mut fresh: Chains<_, 4> = Chains::constrained(window, model::START, model::CONSTRAINTS, 1)?;
-    let results = Run::new(model::NAMES)
-        .output(output)
-        .sample(&mut fresh, |x| *x)?;
+    let results = Run::new(model::NAMES).output(output).sample(&mut fresh, |x| *x)?;
     println!("\nThe last window again, from four fresh chains:\n{results}");
     Ok(())
 }

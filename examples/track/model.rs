@@ -15,9 +15,7 @@ pub struct Window(pub [f32; WINDOW]);
 impl Window {
     /// Adds a reading and drops the oldest.
     pub fn push(&mut self, mut reading: f32) {
-        self.0
-            .iter_mut()
-            .for_each(|slot| core::mem::swap(slot, &mut reading));
+        self.0.iter_mut().for_each(|slot| core::mem::swap(slot, &mut reading));
     }
 }
 

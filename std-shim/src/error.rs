@@ -52,10 +52,7 @@ impl Error {
     /// assert!(error.to_string().starts_with("no-such-file: "));
     /// ```
     pub fn at(path: impl Into<PathBuf>) -> impl FnOnce(io::Error) -> Self {
-        |cause| Self::Io {
-            path: path.into(),
-            cause,
-        }
+        |cause| Self::Io { path: path.into(), cause }
     }
 }
 

@@ -34,10 +34,7 @@ pub struct Output {
 impl Output {
     /// This folder, which is made when it is needed, and must hold no earlier run.
     pub fn new(folder: impl Into<PathBuf>) -> Self {
-        Self {
-            folder: folder.into(),
-            overwrite: false,
-        }
+        Self { folder: folder.into(), overwrite: false }
     }
 
     /// Whether to delete an earlier run's files. Other files are always left alone.
@@ -98,9 +95,7 @@ impl Output {
 }
 
 fn is_of_a_run(name: &str) -> bool {
-    let number = name
-        .strip_prefix("chain-")
-        .and_then(|rest| rest.strip_suffix(".csv"));
+    let number = name.strip_prefix("chain-").and_then(|rest| rest.strip_suffix(".csv"));
     name == SUMMARY || name == REPORT || number.is_some_and(|n| n.parse::<usize>().is_ok())
 }
 

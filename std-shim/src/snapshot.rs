@@ -43,10 +43,7 @@ pub fn save_chain<D, S: Stored, K: Stored, R: Stored>(
     path: impl AsRef<Path>,
     chain: &Chain<D, S, K, R>,
 ) -> Result<(), Error> {
-    replace_file(
-        path,
-        chain.save(&mut vec![0; Chain::<D, S, K, R>::MAX_BYTES])?,
-    )
+    replace_file(path, chain.save(&mut vec![0; Chain::<D, S, K, R>::MAX_BYTES])?)
 }
 
 /// Reads a chain, as [`Chain::restore`] does.
@@ -62,8 +59,5 @@ fn read<V>(
     restore: impl FnOnce(&[u8]) -> Result<V, chainless::Error>,
 ) -> Result<V, Error> {
     let bytes = fs::read(path).map_err(Error::at(path))?;
-    restore(&bytes).map_err(|cause| Error::Restore {
-        path: path.into(),
-        cause,
-    })
+    restore(&bytes).map_err(|cause| Error::Restore { path: path.into(), cause })
 }

@@ -58,12 +58,7 @@ impl Visitor for RealPosteriors {
                 (estimate.mean.to_f64() - mean).abs() > 4.0 * error
             });
         }
-        assert!(
-            self.0.answered - before >= 16,
-            "{}: {:?}",
-            model.name,
-            self.0
-        );
+        assert!(self.0.answered - before >= 16, "{}: {:?}", model.name, self.0);
     }
 }
 
@@ -74,12 +69,7 @@ impl RealPosteriors {
     }
 
     fn judge(&self) {
-        let Tally {
-            runs,
-            answered,
-            means,
-            wrong,
-        } = self.0;
+        let Tally { runs, answered, means, wrong } = self.0;
         println!("{:?}", self.0);
         assert!(100 * answered >= 95 * runs && 100 * wrong <= means);
     }
@@ -110,9 +100,7 @@ fn honest_answers<T: Float, const N: usize>(
 ) -> usize {
     let mut tally = Tally::default();
     for seed in 0..100 {
-        tally.add(run(seed), |i, estimate| {
-            errors_off(estimate, model.truth[i].0) > 4.0
-        });
+        tally.add(run(seed), |i, estimate| errors_off(estimate, model.truth[i].0) > 4.0);
     }
     println!("{}: {tally:?}", model.name);
     assert!(50 * tally.wrong <= tally.means, "{}: {tally:?}", model.name);

@@ -17,10 +17,7 @@ fn run<const N: usize>(
     start: [f32; N],
     constraints: [Constraint<f32>; N],
 ) -> Summary<f32, N> {
-    summarise(
-        &mut Chain::constrained(log_density, start, constraints, 1).unwrap(),
-        40_000,
-    )
+    summarise(&mut Chain::constrained(log_density, start, constraints, 1).unwrap(), 40_000)
 }
 
 #[test]
@@ -36,11 +33,7 @@ fn bounds_on_one_side_or_both() {
 #[test]
 fn ordered_normals_have_the_means_of_order_statistics() {
     let normals = |x: &[f32; 3]| -0.5 * x.iter().map(|x| x * x).sum::<f32>();
-    let summary = run(
-        normals,
-        [0.0, 1.0, 2.0],
-        [Free, AbovePrevious, AbovePrevious],
-    );
+    let summary = run(normals, [0.0, 1.0, 2.0], [Free, AbovePrevious, AbovePrevious]);
     let largest = 1.5 / std::f64::consts::PI.sqrt();
     assert_means(&summary, [-largest, 0.0, largest]);
 }
@@ -50,10 +43,7 @@ fn two_simplexes_side_by_side_are_dirichlet() {
     let shapes = [1.0, 2.0, 5.0, 0.7, 3.3];
     let dirichlets = |x: &[f32; 5]| {
         assert!((x[0] + x[1] + x[2] - 1.0).abs() < 1e-6 && (x[3] + x[4] - 1.0).abs() < 1e-6);
-        x.iter()
-            .zip(shapes)
-            .map(|(&x, shape)| (shape - 1.0) * math::ln(x))
-            .sum()
+        x.iter().zip(shapes).map(|(&x, shape)| (shape - 1.0) * math::ln(x)).sum()
     };
     let constraints = [Simplex(3), Simplex(3), Simplex(3), Simplex(2), Simplex(2)];
     let summary = run(dirichlets, [0.33, 0.33, 0.33, 0.5, 0.5], constraints);
@@ -62,21 +52,12 @@ fn two_simplexes_side_by_side_are_dirichlet() {
 
 #[test]
 fn an_angle_that_straddles_its_seam_has_the_right_mean() {
-    for (heading, start) in [
-        (0.0, 3.0),
-        (0.05, 6.0),
-        (6.2, 0.5),
-        (3.0, 0.0),
-        (1.0, -20.0),
-    ] {
+    for (heading, start) in [(0.0, 3.0), (0.05, 6.0), (6.2, 0.5), (3.0, 0.0), (1.0, -20.0)] {
         let von_mises = |&[angle]: &[f32; 1]| {
             assert!((0.0..TAU).contains(&angle));
             25.0 * math::cos(angle - heading)
         };
-        assert_means(
-            &run(von_mises, [start], [Periodic(0.0, TAU)]),
-            [heading.into()],
-        );
+        assert_means(&run(von_mises, [start], [Periodic(0.0, TAU)]), [heading.into()]);
     }
 }
 
@@ -92,10 +73,7 @@ fn a_constraint_does_not_bend_a_straight_ridge() {
         for seed in 0..20 {
             let mut chain = Chain::constrained(battery, [3.7, 0.1], constraints, seed).unwrap();
             let ohms = summarise(&mut chain, 10_000).estimate(1).unwrap();
-            assert!(
-                errors_off(ohms, 0.10937) < 4.0 && ohms.ess > 3_000.0,
-                "{ohms:?}"
-            );
+            assert!(errors_off(ohms, 0.10937) < 4.0 && ohms.ess > 3_000.0, "{ohms:?}");
             chain.sample(1_000, |x: &[f32; 2]| assert!(x[1] > 0.0));
         }
     }
@@ -108,10 +86,7 @@ fn a_ridge_that_is_straight_in_logarithms_keeps_them() {
         -0.5 * (square(math::ln(a * b) / 0.01) + square(math::ln(a))) - math::ln(a * b)
     };
     let a = run(product, [1.0; 2], [Positive; 2]).estimate(0).unwrap();
-    assert!(
-        errors_off(a, 0.5_f64.exp()) < 4.0 && a.ess > 20_000.0,
-        "{a:?}"
-    );
+    assert!(errors_off(a, 0.5_f64.exp()) < 4.0 && a.ess > 20_000.0, "{a:?}");
 }
 
 #[test]
@@ -142,33 +117,16 @@ fn a_constrained_block_follows_a_gibbs_update() {
 fn bad_constraints_and_starts_name_their_coordinate() {
     let error =
         |start, constraints| Chain::constrained(|_: &[f32; 3]| 0.0, start, constraints, 1).err();
-    let (bad_constraint, bad_start) = (
-        |index| Some(Error::Constraint { index }),
-        |index| Some(Error::StartOutOfRange { index }),
-    );
-    assert_eq!(
-        error([0.5; 3], [Free, Between(1.0, 0.0), Free]),
-        bad_constraint(1)
-    );
-    assert_eq!(
-        error([0.5; 3], [Free, Free, Above(f32::NAN)]),
-        bad_constraint(2)
-    );
-    assert_eq!(
-        error([0.5; 3], [AbovePrevious, Free, Free]),
-        bad_constraint(0)
-    );
+    let (bad_constraint, bad_start) =
+        (|index| Some(Error::Constraint { index }), |index| Some(Error::StartOutOfRange { index }));
+    assert_eq!(error([0.5; 3], [Free, Between(1.0, 0.0), Free]), bad_constraint(1));
+    assert_eq!(error([0.5; 3], [Free, Free, Above(f32::NAN)]), bad_constraint(2));
+    assert_eq!(error([0.5; 3], [AbovePrevious, Free, Free]), bad_constraint(0));
     assert_eq!(error([0.5; 3], [Simplex(2); 3]), bad_constraint(2));
-    assert_eq!(
-        error([0.5; 3], [Simplex(3), Simplex(3), Free]),
-        bad_constraint(0)
-    );
+    assert_eq!(error([0.5; 3], [Simplex(3), Simplex(3), Free]), bad_constraint(0));
     assert_eq!(error([1.0, 0.0, 1.0], [Positive; 3]), bad_start(1));
     assert_eq!(error([0.2; 3], [Simplex(3); 3]), bad_start(2));
-    assert_eq!(
-        error([0.0, 1.0, 1.0], [Free, AbovePrevious, AbovePrevious]),
-        bad_start(2)
-    );
+    assert_eq!(error([0.0, 1.0, 1.0], [Free, AbovePrevious, AbovePrevious]), bad_start(2));
     assert_eq!(error([f32::NAN, 0.0, 0.0], [Free; 3]), bad_start(0));
 }
 

@@ -23,16 +23,8 @@ fn four_chains_start_apart_and_pool_to_the_calibration() {
     chains.sample(5_000, &mut summaries);
     for (i, (mean, sd)) in CALIBRATE_TRUTH.into_iter().enumerate() {
         let estimate = Pool::new(&summaries).estimate(i).unwrap();
-        assert!(
-            errors_off(estimate, mean) < 4.0 && estimate.rhat < 1.01,
-            "{}",
-            NAMES[i]
-        );
-        assert!(
-            (f64::from(estimate.sd) / sd - 1.0).abs() < 0.03,
-            "{}",
-            NAMES[i]
-        );
+        assert!(errors_off(estimate, mean) < 4.0 && estimate.rhat < 1.01, "{}", NAMES[i]);
+        assert!((f64::from(estimate.sd) / sd - 1.0).abs() < 0.03, "{}", NAMES[i]);
     }
 }
 
@@ -43,10 +35,7 @@ fn dispersed_walks_in_two_modes_disagree() {
     let (mut chains, mut summaries) = (chains.unwrap(), [const { Summary::new() }; 8]);
     chains.warm_up(2_000);
     chains.sample(5_000, &mut summaries);
-    assert_eq!(
-        Pool::new(&summaries).estimate(0),
-        Err(Problem::ChainsDisagree)
-    );
+    assert_eq!(Pool::new(&summaries).estimate(0), Err(Problem::ChainsDisagree));
 }
 
 #[test]
@@ -92,15 +81,9 @@ fn a_run_that_is_out_of_steps_says_why() {
         let mut chain = Chain::new(target, [0.0; 2], 1).unwrap();
         Until::new(MinEss(1e9)).run(budget, &mut chain, &mut Summary::new())
     };
-    assert_eq!(
-        ending(normal, 100),
-        Ending::OutOfSteps(Some(Problem::NotWarmedUp))
-    );
+    assert_eq!(ending(normal, 100), Ending::OutOfSteps(Some(Problem::NotWarmedUp)));
     assert_eq!(ending(normal, 20_000), Ending::OutOfSteps(None));
-    assert_eq!(
-        ending(|_| 0.0, 20_000),
-        Ending::OutOfSteps(Some(Problem::Drift))
-    );
+    assert_eq!(ending(|_| 0.0, 20_000), Ending::OutOfSteps(Some(Problem::Drift)));
 }
 
 #[test]
@@ -108,10 +91,7 @@ fn a_probability_is_decided_only_when_it_is_clear() {
     // P(x > 1) is 0.1587.
     let side = |threshold: f32, limit: f32| {
         let (mut chain, mut seen) = (Chain::new(normal, [0.0; 2], 1).unwrap(), Probability::new());
-        let mut until = Until::new(Decided {
-            event: |x: &[f32; 2]| x[0] > limit,
-            threshold,
-        });
+        let mut until = Until::new(Decided { event: |x: &[f32; 2]| x[0] > limit, threshold });
         let met = until.run(60_000, &mut chain, &mut seen) == Ending::Met;
         met.then(|| seen.estimate().unwrap().is_clearly_above(threshold))
     };

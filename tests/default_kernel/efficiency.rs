@@ -26,10 +26,7 @@ type Runs<T, const N: usize> = Vec<Vec<[T; N]>>;
 fn both<T: Float, const N: usize>(model: &Model<T, N>, seeds: u64) -> [Runs<T, N>; 2] {
     let ours: Runs<T, N> = (0..seeds).map(|seed| default_draws(model, seed)).collect();
     let oracle = Oracle::new(&ours.concat());
-    let theirs = ours
-        .iter()
-        .zip(0..)
-        .map(|(run, seed)| oracle.run(model, run[DRAWS - 1], seed));
+    let theirs = ours.iter().zip(0..).map(|(run, seed)| oracle.run(model, run[DRAWS - 1], seed));
     [theirs.collect(), ours]
 }
 
@@ -96,12 +93,7 @@ fn hard_shapes_lose_nothing() {
                     let error = |run: &Vec<[T; N]>| mean(run.iter().map(|x| x[i].to_f64())) - truth;
                     mean(runs.iter().map(|run| square(error(run) / sd)))
                 };
-                model
-                    .truth
-                    .iter()
-                    .enumerate()
-                    .map(squared_error)
-                    .fold(0.0, f64::max)
+                model.truth.iter().enumerate().map(squared_error).fold(0.0, f64::max)
             });
             println!("{:14} {:.1}x", model.name, oracle / ours);
             assert!(ours <= oracle, "{}", model.name);

@@ -26,26 +26,16 @@ macro_rules! cases {
             #[test]
             fn a_bad_start_is_an_error() {
                 let error = |value: f32, x: f32| chain!(|_: &[f32; 2]| value, [0.0, x]).err();
-                assert_eq!(
-                    error(f32::NEG_INFINITY, 0.0),
-                    Some(Error::StartOutsideSupport)
-                );
+                assert_eq!(error(f32::NEG_INFINITY, 0.0), Some(Error::StartOutsideSupport));
                 assert_eq!(error(f32::NAN, 0.0), Some(Error::StartUndefined));
                 assert_eq!(error(f32::INFINITY, 0.0), Some(Error::StartUndefined));
-                assert_eq!(
-                    error(0.0, f32::NAN),
-                    Some(Error::StartOutOfRange { index: 1 })
-                );
+                assert_eq!(error(0.0, f32::NAN), Some(Error::StartOutOfRange { index: 1 }));
             }
 
             #[test]
             fn nan_is_rejected_and_counted() {
                 let walled = |&[x]: &[f32; 1]| {
-                    if (x - 1e3).abs() <= 1.0 {
-                        0.0
-                    } else {
-                        f32::NAN
-                    }
+                    if (x - 1e3).abs() <= 1.0 { 0.0 } else { f32::NAN }
                 };
                 // The first steps are a tenth of the start, so 100 times too long.
                 let mut chain = chain!(walled, [1e3]).unwrap();
@@ -113,11 +103,7 @@ macro_rules! cases {
             fn a_spell_of_rejections_does_not_spoil_the_fit() {
                 let blocked = std::cell::Cell::new(false);
                 let target = |x: &[f32; 2]| {
-                    if blocked.get() {
-                        f32::NEG_INFINITY
-                    } else {
-                        normal(x)
-                    }
+                    if blocked.get() { f32::NEG_INFINITY } else { normal(x) }
                 };
                 let mut chain = chain!(target, [0.0; 2]).unwrap();
                 chain.warm_up(3_000);

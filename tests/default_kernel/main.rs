@@ -39,16 +39,11 @@ fn errors_off<T: Float>(estimate: Estimate<T>, truth: f64) -> f64 {
 fn assert_means<T: Float, const N: usize>(summary: &Summary<T, N>, means: [f64; N]) {
     for (i, mean) in means.into_iter().enumerate() {
         let estimate = summary.estimate(i).unwrap();
-        assert!(
-            errors_off(estimate, mean) < 4.0,
-            "parameter {i} should be {mean}: {estimate:?}"
-        );
+        assert!(errors_off(estimate, mean) < 4.0, "parameter {i} should be {mean}: {estimate:?}");
     }
 }
 
 #[track_caller]
 fn refusal<T: Float, const N: usize>(summary: &Summary<T, N>) -> Problem {
-    summary
-        .estimate(0)
-        .expect_err("the estimate should be refused")
+    summary.estimate(0).expect_err("the estimate should be refused")
 }

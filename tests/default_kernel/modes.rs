@@ -8,13 +8,8 @@ use support::posteriors::{shapes::ranging, square};
 /// Of 100 runs from each of the two modes and from between them, at most `most_wrong` are wrong.
 fn check_ranging(most_wrong: usize, run: impl Fn([f32; 2], u64) -> Summary<f32, 2>) {
     for start in [[5.0, 2.9], [5.0, -2.9], [5.0, 0.0]] {
-        let given: Vec<_> = (0..100)
-            .filter_map(|seed| run(start, seed).estimate(1).ok())
-            .collect();
-        let right = given
-            .iter()
-            .filter(|&&y| errors_off(y, 1.257) < 4.0 && y.multimodal)
-            .count();
+        let given: Vec<_> = (0..100).filter_map(|seed| run(start, seed).estimate(1).ok()).collect();
+        let right = given.iter().filter(|&&y| errors_off(y, 1.257) < 4.0 && y.multimodal).count();
         println!("from {start:?}: {right} right of {} given", given.len());
         assert!(given.len() - right <= most_wrong && right >= 80);
     }
@@ -24,10 +19,7 @@ fn check_ranging(most_wrong: usize, run: impl Fn([f32; 2], u64) -> Summary<f32, 
 fn ranging_is_right_or_refused_with_bounds() {
     let bounds = [Between(-5.0, 17.0), Between(-10.0, 10.0)];
     check_ranging(2, |start, seed| {
-        summarise(
-            &mut Chain::constrained(ranging, start, bounds, seed).unwrap(),
-            5_000,
-        )
+        summarise(&mut Chain::constrained(ranging, start, bounds, seed).unwrap(), 5_000)
     });
 }
 
@@ -43,10 +35,7 @@ fn distant_modes_get_their_weights() {
     fn check<const N: usize>() {
         let mode = |x: &[f32; N], at: f32| -0.5 * x.iter().map(|x| square(x - at)).sum::<f32>();
         let both = |x: &[f32; N]| {
-            math::ln_add_exp(
-                math::ln(0.3) + mode(x, -20.0),
-                math::ln(0.7) + mode(x, 20.0),
-            )
+            math::ln_add_exp(math::ln(0.3) + mode(x, -20.0), math::ln(0.7) + mode(x, 20.0))
         };
         for seed in 0..5 {
             let summary = summarise(&mut Chain::new(both, [-20.0; N], seed).unwrap(), 10_000);

@@ -51,23 +51,13 @@ impl Target<[f32; 3]> for Moving {
     fn log_density(&mut self, x: &[f32; 3]) -> f32 {
         let [a, b, c] = [x[0] - self.centre, x[1] + self.centre, x[2]];
         let inside = a.abs() < self.reach;
-        if inside {
-            -0.5 * (a * a + square(b - a) * 9.0 + c * c * 1e4)
-        } else {
-            f32::NEG_INFINITY
-        }
+        if inside { -0.5 * (a * a + square(b - a) * 9.0 + c * c * 1e4) } else { f32::NEG_INFINITY }
     }
 }
 
 fn follows_any_move<K: Kernel<[f32; 3], Moving>>(kernel: impl Fn() -> K) {
     let far = f32::INFINITY;
-    for (centre, reach) in [
-        (2.0, far),
-        (10.0, far),
-        (100.0, far),
-        (10.0, 4.0),
-        (100.0, 4.0),
-    ] {
+    for (centre, reach) in [(2.0, far), (10.0, far), (100.0, far), (10.0, 4.0), (100.0, 4.0)] {
         for seed in 0..5 {
             let target = Moving { centre: 0.0, reach };
             let mut chain =
@@ -75,10 +65,7 @@ fn follows_any_move<K: Kernel<[f32; 3], Moving>>(kernel: impl Fn() -> K) {
             chain.warm_up(7_500);
             chain.update_target(|target| target.centre = centre);
             chain.warm_up(3_000);
-            assert_means(
-                &draw(&mut chain, 20_000),
-                [centre.into(), (-centre).into(), 0.0],
-            );
+            assert_means(&draw(&mut chain, 20_000), [centre.into(), (-centre).into(), 0.0]);
         }
     }
 }
@@ -96,38 +83,19 @@ fn the_adaptive_walk_follows_any_move() {
 #[test]
 fn too_short_a_rewarm_is_right_or_refused() {
     for steps in (0..600).step_by(10) {
-        let mut chain = Chain::new(
-            Moving {
-                centre: 0.0,
-                reach: 1e9,
-            },
-            [0.0; 3],
-            steps,
-        )
-        .unwrap();
+        let mut chain = Chain::new(Moving { centre: 0.0, reach: 1e9 }, [0.0; 3], steps).unwrap();
         chain.warm_up(3_000);
         chain.update_target(|target| target.centre = 10.0);
         chain.warm_up(steps as usize);
         if let Ok(x) = draw(&mut chain, 5_000).estimate(0) {
-            assert!(
-                crate::errors_off(x, 10.0) < 4.0,
-                "after {steps} steps: {x:?}"
-            );
+            assert!(crate::errors_off(x, 10.0) < 4.0, "after {steps} steps: {x:?}");
         }
     }
 }
 
 #[test]
 fn a_summary_that_spans_a_change_is_refused_until_cleared() {
-    let mut chain = Chain::new(
-        Moving {
-            centre: 0.0,
-            reach: 9.0,
-        },
-        [0.0; 3],
-        1,
-    )
-    .unwrap();
+    let mut chain = Chain::new(Moving { centre: 0.0, reach: 9.0 }, [0.0; 3], 1).unwrap();
     chain.warm_up(3_000);
     let mut summary = Summary::new();
     chain.sample(2_000, &mut summary);

@@ -26,11 +26,7 @@ impl Deviation {
         let count = BATCHES as f64;
         let bias = errors.clone().sum::<f64>() / count;
         let squares: f64 = errors.map(|error| (error - bias).powi(2)).sum();
-        Self {
-            feature,
-            bias,
-            standard_error: (squares / (count * (count - 1.0))).sqrt(),
-        }
+        Self { feature, bias, standard_error: (squares / (count * (count - 1.0))).sqrt() }
     }
 }
 
@@ -56,8 +52,7 @@ pub trait Features<S, const N: usize, const K: usize> {
                 if step.is_multiple_of(Self::STRIDE) {
                     let values = Self::of(state);
                     let sums = sums.as_flattened_mut().iter_mut();
-                    sums.zip(values.as_flattened())
-                        .for_each(|(sum, x)| *sum += x);
+                    sums.zip(values.as_flattened()).for_each(|(sum, x)| *sum += x);
                 }
             });
             std::array::from_fn(|k| sums[k].map(|sum| sum / length as f64 - exact[k]))

@@ -48,8 +48,5 @@ fn a_generator_whose_words_are_related_is_caught() {
     let sound = cases::walk::<4, _>(generator(1), steps);
     let flawed = cases::walk::<4, _>(Stutter(generator(1), 0), steps);
     assert!(sound.standard_errors() < MOST_STANDARD_ERRORS, "{sound:?}");
-    assert!(
-        flawed.standard_errors() > MOST_STANDARD_ERRORS,
-        "{flawed:?}"
-    );
+    assert!(flawed.standard_errors() > MOST_STANDARD_ERRORS, "{flawed:?}");
 }

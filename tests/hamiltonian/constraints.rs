@@ -19,14 +19,8 @@ impl<D: Gradient<[f64; N], Float = f64>, const N: usize> Kernel<[f64; N], D> for
         let u = std::array::from_fn(|_| 4.0 * variate::unit::<f64>(rng) - 2.0);
         let (log_density, gradient) = target.log_density_and_gradient(&u);
         assert_eq!(log_density, target.log_density(&u));
-        for (i, expected) in differences(|u| target.log_density(u), u)
-            .into_iter()
-            .enumerate()
-        {
-            assert!(
-                (gradient[i] - expected).abs() < 1e-6,
-                "{i}: {gradient:?}, not {expected}"
-            );
+        for (i, expected) in differences(|u| target.log_density(u), u).into_iter().enumerate() {
+            assert!((gradient[i] - expected).abs() < 1e-6, "{i}: {gradient:?}, not {expected}");
         }
         Outcome::NONE
     }
@@ -70,14 +64,8 @@ fn bounded_ordered_and_simplex_parameters_have_their_exact_moments() {
         let by_p = 0.5 / (1.0 - p) - 0.5 / p;
         (log_density, [by_p, -1.0, -1.0, 0.0, 1.0 / b, 2.0 / c])
     });
-    let constraints = [
-        Between(0.0, 1.0),
-        Positive,
-        AbovePrevious,
-        Simplex(3),
-        Simplex(3),
-        Simplex(3),
-    ];
+    let constraints =
+        [Between(0.0, 1.0), Positive, AbovePrevious, Simplex(3), Simplex(3), Simplex(3)];
     let start = [0.5, 1.0, 2.0, 0.25, 0.25, 0.5];
     let share = |mean: f64| (mean, (mean * (1.0 - mean) / 7.0).sqrt());
     let truth = [
@@ -93,10 +81,7 @@ fn bounded_ordered_and_simplex_parameters_have_their_exact_moments() {
     let mut chain = Chain::with_kernel(target, start, nuts, generator(1)).unwrap();
     assert_moments(&summarise(&mut chain, 10_000), &truth);
 
-    let blocks = (
-        Block::span::<0, 2>(Hmc::new()),
-        Block::span::<2, 4>(Nuts::diagonal()),
-    );
+    let blocks = (Block::span::<0, 2>(Hmc::new()), Block::span::<2, 4>(Nuts::diagonal()));
     let outside = Constrained::new(constraints, blocks);
     let mut chain = Chain::with_kernel(target, start, outside, generator(2)).unwrap();
     assert_moments(&summarise(&mut chain, 10_000), &truth);
@@ -126,8 +111,5 @@ fn trajectories_go_round_a_circle() {
         assert_moments(&summary, &[(0.446_390, 0.595_27), (0.0, 0.668_12)]);
     }
     check(Constrained::new([Periodic(-PI, PI)], Nuts::new()));
-    check(Constrained::new(
-        [Periodic(0.0, 2.0 * PI)],
-        Block::span::<0, 1>(Hmc::new()),
-    ));
+    check(Constrained::new([Periodic(0.0, 2.0 * PI)], Block::span::<0, 1>(Hmc::new())));
 }

@@ -39,10 +39,7 @@ fn exact_skewed<T: Float>() -> Exact<[T; 2], 7> {
 }
 
 fn keeps_a_skewed_target<F: Family, T: Float>() {
-    assert_eq!(
-        exact_skewed::<T>().check(WithGradient(skewed), F::kernel()),
-        Ok(())
-    );
+    assert_eq!(exact_skewed::<T>().check(WithGradient(skewed), F::kernel()), Ok(()));
 }
 
 #[test]
@@ -50,14 +47,8 @@ fn coarse_steps_and_tight_limits_keep_the_target() {
     let (exact, target) = (exact_skewed::<f32>(), WithGradient(skewed));
     let shallow = Nuts::<f32, 2, 2, [f32; 2]>::untuned();
     assert_eq!(exact.check(target, shallow), Ok(()));
-    assert_eq!(
-        exact.check(target, Nuts::new().with_acceptance(0.5)),
-        Ok(())
-    );
-    assert_eq!(
-        exact.check(target, Nuts::diagonal().with_acceptance(0.99)),
-        Ok(())
-    );
+    assert_eq!(exact.check(target, Nuts::new().with_acceptance(0.5)), Ok(()));
+    assert_eq!(exact.check(target, Nuts::diagonal().with_acceptance(0.99)), Ok(()));
     assert_eq!(exact.check(target, Hmc::<f32, 2, 1>::untuned()), Ok(()));
     assert_eq!(exact.check(target, Hmc::new().with_acceptance(0.5)), Ok(()));
 }
@@ -112,38 +103,20 @@ fn blocks_beside_a_discrete_gibbs_update_keep_the_target() {
         },
     };
     let flip = Gibbs::from_fn(|state: &mut Switched, _, rng: &mut DefaultRng| {
-        let weight = |i| {
-            switched(&Switched {
-                on: i == 1,
-                ..*state
-            })
-            .0
-        };
+        let weight = |i| switched(&Switched { on: i == 1, ..*state }).0;
         state.on = variate::categorical_ln(rng, 2, weight)? == 1;
         Ok(())
     });
     let levels: fn(&mut Switched) -> &mut [f32; 2] = |state| &mut state.levels;
     let target = WithGradient(switched);
-    assert_eq!(
-        exact.check(target, (flip, Block::new(levels, Nuts::new()))),
-        Ok(())
-    );
-    assert_eq!(
-        exact.check(target, (Block::new(levels, Hmc::diagonal()), flip)),
-        Ok(())
-    );
+    assert_eq!(exact.check(target, (flip, Block::new(levels, Nuts::new()))), Ok(()));
+    assert_eq!(exact.check(target, (Block::new(levels, Hmc::diagonal()), flip)), Ok(()));
 }
 
 #[test]
 fn two_hamiltonian_blocks_keep_the_target() {
-    let kernel = (
-        Block::span::<0, 1>(Nuts::new()),
-        Block::span::<1, 1>(Hmc::new()),
-    );
-    assert_eq!(
-        exact_skewed::<f32>().check(WithGradient(skewed), kernel),
-        Ok(())
-    );
+    let kernel = (Block::span::<0, 1>(Nuts::new()), Block::span::<1, 1>(Hmc::new()));
+    assert_eq!(exact_skewed::<f32>().check(WithGradient(skewed), kernel), Ok(()));
 }
 
 fn evaluates_no_place_twice<F: Family, T: Float>() {
@@ -168,10 +141,7 @@ fn evaluates_no_place_twice<F: Family, T: Float>() {
     chain.warm_up(200);
     chain.sample(200, |_: &[T; 3]| ());
     let places = &chain.target().0;
-    let distinct: HashSet<_> = places
-        .iter()
-        .map(|x| x.map(|x| x.to_f64().to_bits()))
-        .collect();
+    let distinct: HashSet<_> = places.iter().map(|x| x.map(|x| x.to_f64().to_bits())).collect();
     assert!(places.len() > 400);
     assert_eq!(distinct.len(), places.len());
 }
@@ -187,10 +157,7 @@ fn a_step_after_another_kernel_is_the_step_of_a_fresh_kernel() {
         kernel.step(&mut point, target, &mut generator(2));
         *point.position()
     };
-    assert_eq!(
-        step_from([-3.0, -2.0], target),
-        step_from([1.0, 1.0], target)
-    );
+    assert_eq!(step_from([-3.0, -2.0], target), step_from([1.0, 1.0], target));
     assert_ne!(step_from([1.0, 1.0], target), [0.5, 0.25]);
 }
 

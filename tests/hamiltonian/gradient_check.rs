@@ -38,12 +38,8 @@ fn it_discerns_small_errors_at_any_scale() {
 
 #[test]
 fn it_copes_with_bounds_kinks_ripples_and_offsets() {
-    let beta = |&[p]: &[f32; 1]| {
-        (
-            math::ln(p) + 8.0 * math::ln(1.0 - p),
-            [1.0 / p - 8.0 / (1.0 - p)],
-        )
-    };
+    let beta =
+        |&[p]: &[f32; 1]| (math::ln(p) + 8.0 * math::ln(1.0 - p), [1.0 / p - 8.0 / (1.0 - p)]);
     assert_discerns(WithGradient(beta), [1e-4], 1.01);
     let laplace = |&[x]: &[f32; 1]| (-(x - 0.3).abs(), [-(x - 0.3).signum()]);
     assert_discerns(WithGradient(laplace), [0.0], 1.01);

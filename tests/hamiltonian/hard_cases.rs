@@ -63,22 +63,11 @@ fn a_bad_start_is_an_error<F: Family, T: Float>() {
         Chain::with_kernel(target, [start], F::kernel(), generator(1)).err()
     };
     let zero = T::ZERO;
-    assert_eq!(
-        error(T::NAN, zero, zero),
-        Some(Error::StartOutOfRange { index: 0 })
-    );
-    assert_eq!(
-        error(zero, T::NEG_INFINITY, T::NAN),
-        Some(Error::StartOutsideSupport)
-    );
+    assert_eq!(error(T::NAN, zero, zero), Some(Error::StartOutOfRange { index: 0 }));
+    assert_eq!(error(zero, T::NEG_INFINITY, T::NAN), Some(Error::StartOutsideSupport));
     assert_eq!(error(zero, T::NAN, zero), Some(Error::StartUndefined));
     assert_eq!(error(zero, T::INFINITY, zero), Some(Error::StartUndefined));
-    assert!(
-        error(zero, zero, T::NAN)
-            .unwrap()
-            .to_string()
-            .contains("gradient")
-    );
+    assert!(error(zero, zero, T::NAN).unwrap().to_string().contains("gradient"));
 }
 
 #[test]

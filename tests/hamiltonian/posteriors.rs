@@ -99,10 +99,7 @@ fn verdicts<F: Family>(target: fn(&[f32; 10]) -> (f32, [f32; 10]), draws: usize)
 fn check_verdicts<F: Family>(draws: usize) {
     let [healthy, centred] =
         [free_schools, centred_schools].map(|model| verdicts::<F>(model, draws));
-    println!(
-        "{} with {draws} draws: {healthy:?}, centred {centred:?}",
-        std::any::type_name::<F>()
-    );
+    println!("{} with {draws} draws: {healthy:?}, centred {centred:?}", std::any::type_name::<F>());
     assert!(healthy[0] >= 47, "{healthy:?}");
     assert!(centred[0] <= 4 && centred[1] >= 40, "{centred:?}");
 }
@@ -138,9 +135,7 @@ impl References {
         let mut summary = Summary::new();
         chain.sample(6_000, Map::new(&*model.report, &mut summary));
         for (i, &(mean, sd)) in model.truth.iter().enumerate() {
-            let estimate = summary
-                .estimate(i)
-                .unwrap_or_else(|p| panic!("{}: {p}", model.name));
+            let estimate = summary.estimate(i).unwrap_or_else(|p| panic!("{}: {p}", model.name));
             // The references come from 10,000 draws.
             let error = estimate.mcse.to_f64().hypot(sd / 100.0);
             assert!(

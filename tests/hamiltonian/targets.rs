@@ -15,12 +15,7 @@ pub struct Gauss<const N: usize> {
 
 impl<const N: usize> Gauss<N> {
     pub fn new(sds: [f64; N], rho: f64) -> Self {
-        Self {
-            means: [0.0; N],
-            sds,
-            rho,
-            evaluations: 0,
-        }
+        Self { means: [0.0; N], sds, rho, evaluations: 0 }
     }
 
     pub fn truth(&self) -> [(f64, f64); N] {

@@ -60,10 +60,7 @@ fn may_stop_after_any_number_of_steps<F: Family, T: Float>() {
         match summary.estimate(1) {
             Ok(estimate) => {
                 answered += 1;
-                assert!(
-                    estimate.mean.abs() < T::of(4.5) * estimate.mcse,
-                    "{steps}: {estimate:?}"
-                );
+                assert!(estimate.mean.abs() < T::of(4.5) * estimate.mcse, "{steps}: {estimate:?}");
             }
             Err(problem) => assert!(steps > 10 || problem == Problem::NotWarmedUp),
         }
@@ -76,9 +73,8 @@ fn says_how_far_it_has_got<F: Family, T: Float>() {
     let (mut kernel, mut point) = (F::kernel(), Point::new([T::ONE; 4]));
     kernel.start(&mut point, target).unwrap();
     let stages = Events::NOT_WARMED_UP | Events::UNSETTLED;
-    let mut seen: Vec<_> = (0..1_000)
-        .map(|_| kernel.tune(&mut point, target, rng).events & stages)
-        .collect();
+    let mut seen: Vec<_> =
+        (0..1_000).map(|_| kernel.tune(&mut point, target, rng).events & stages).collect();
     seen.dedup();
     assert_eq!(seen, [stages, Events::UNSETTLED, Events::empty()]);
 
@@ -87,10 +83,7 @@ fn says_how_far_it_has_got<F: Family, T: Float>() {
         target.means[0] += 0.1;
         point.edit();
         kernel.retarget(&mut point, target);
-        assert_eq!(
-            kernel.tune(&mut point, target, rng).events & stages,
-            Events::UNSETTLED
-        );
+        assert_eq!(kernel.tune(&mut point, target, rng).events & stages, Events::UNSETTLED);
     }
 }
 
@@ -102,32 +95,21 @@ fn a_dense_metric_learns_a_correlation_of_five_nines_in_f32() {
             Chain::with_kernel(target, [1.0_f32; 2], Hmc::new(), generator(seed)).unwrap();
         assert_moments(&summarise(&mut chain, 4_000), &target.truth());
         let across = f64::from(chain.kernel().metric().rows()[1][1]);
-        assert!(
-            (across / (0.01 * 2e-5_f64.sqrt()) - 1.0).abs() < 0.1,
-            "{across}"
-        );
+        assert!((across / (0.01 * 2e-5_f64.sqrt()) - 1.0).abs() < 0.1, "{across}");
     }
 }
 
 #[test]
 fn sampling_leaves_the_tuning_alone_and_a_higher_acceptance_shortens_steps() {
     let tuned = |acceptance| {
-        let (target, kernel) = (
-            Gauss::new([2.0; 5], 0.0),
-            Nuts::diagonal().with_acceptance(acceptance),
-        );
+        let (target, kernel) =
+            (Gauss::new([2.0; 5], 0.0), Nuts::diagonal().with_acceptance(acceptance));
         let mut chain = Chain::with_kernel(target, [0.0_f32; 5], kernel, generator(1)).unwrap();
         chain.warm_up(1_000);
         let learnt = (chain.kernel().step_size(), *chain.kernel().metric());
         chain.sample(100, |_: &[f32; 5]| ());
-        assert_eq!(
-            learnt,
-            (chain.kernel().step_size(), *chain.kernel().metric())
-        );
-        assert!(
-            learnt.1.iter().all(|scale| (scale - 2.0).abs() < 0.05),
-            "{learnt:?}"
-        );
+        assert_eq!(learnt, (chain.kernel().step_size(), *chain.kernel().metric()));
+        assert!(learnt.1.iter().all(|scale| (scale - 2.0).abs() < 0.05), "{learnt:?}");
         learnt.0
     };
     assert!(tuned(0.98) < 0.5 * tuned(0.8));

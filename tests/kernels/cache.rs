@@ -33,10 +33,7 @@ fn evaluations<'a>(count: &'a Cell<usize>, mut kernel: impl Kernel<[f32; 3], Cou
         let before = point.clone();
         kernel.step(&mut point, target, rng);
         assert_eq!(point.log_density(target), linked(point.position()));
-        assert_eq!(
-            point.revision() == before.revision(),
-            point.position() == before.position()
-        );
+        assert_eq!(point.revision() == before.revision(), point.position() == before.position());
     }
     count.take() as f32 / 100.0
 }
@@ -48,10 +45,7 @@ fn each_proposal_costs_one_evaluation() {
     assert_eq!(evaluations(count, WALK), 1.0);
     assert_eq!(evaluations(count, (WALK, nested)), 3.0);
     assert_eq!(evaluations(count, Sweep::new([WALK; 3])), 3.0);
-    assert_eq!(
-        evaluations(count, RandomScan::new(Sweep::new([WALK; 3]))),
-        1.0
-    );
+    assert_eq!(evaluations(count, RandomScan::new(Sweep::new([WALK; 3]))), 1.0);
 }
 
 #[test]
@@ -78,21 +72,13 @@ fn a_step_after_new_data_uses_the_new_density() {
             self.offset - (x - self.centre).abs()
         }
     }
-    let level = Level {
-        centre: 0.0,
-        offset: 0.0,
-    };
+    let level = Level { centre: 0.0, offset: 0.0 };
     let uphill = Sweep::new([Metropolis::from_fn(|x: &f32, _| (x + 100.0, 0.0))]);
     let mut chain = Chain::with_kernel(level, [0.0], uphill, generator(1)).unwrap();
     chain.warm_up(1);
     assert_eq!(chain.position(), &[0.0]);
     // Every new density is far below the old one, so a stale value would reject the move.
-    chain.update_target(|level| {
-        *level = Level {
-            centre: 100.0,
-            offset: -1e3,
-        }
-    });
+    chain.update_target(|level| *level = Level { centre: 100.0, offset: -1e3 });
     chain.warm_up(1);
     assert_eq!(chain.position(), &[100.0]);
 }
@@ -121,10 +107,7 @@ fn a_kernel_in_a_block_can_tell_when_anything_else_has_moved() {
             outcome
         }
     }
-    let kernel = (
-        Block::span::<0, 1>(Keeper::default()),
-        Block::span::<1, 2>(WALK),
-    );
+    let kernel = (Block::span::<0, 1>(Keeper::default()), Block::span::<1, 2>(WALK));
     let mut chain = Chain::with_kernel(linked, [0.0; 3], kernel, generator(1)).unwrap();
     chain.warm_up(1_000);
     assert!((300..900).contains(&chain.kernel().0.kernel().reuses));

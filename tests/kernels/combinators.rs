@@ -26,9 +26,7 @@ fn sequences_and_scans_keep_the_target<T: Float>() {
     exact.check(linked, walks).unwrap();
     exact.check(linked, (walks[0], walks[1])).unwrap();
     exact.check(linked, RandomScan::new(walks)).unwrap();
-    exact
-        .check(linked, RandomScan::weighted(walks, [1, 5, 2]))
-        .unwrap();
+    exact.check(linked, RandomScan::weighted(walks, [1, 5, 2])).unwrap();
 }
 
 fn blocks_of_an_array_keep_the_target<T: Float>() {
@@ -41,35 +39,20 @@ fn blocks_of_an_array_keep_the_target<T: Float>() {
     exact.check(linked, overlapping).unwrap();
     exact.check(linked, nested).unwrap();
     exact.check(linked, Sweep::new([walk; 3])).unwrap();
-    exact
-        .check(
-            linked,
-            RandomScan::weighted(Sweep::new([walk; 3]), [1, 2, 3]),
-        )
-        .unwrap();
-    assert!(
-        exact.check(linked, overlapping.0).is_err(),
-        "one axis never moves"
-    );
+    exact.check(linked, RandomScan::weighted(Sweep::new([walk; 3]), [1, 2, 3])).unwrap();
+    assert!(exact.check(linked, overlapping.0).is_err(), "one axis never moves");
 }
 
 fn blocks_of_a_struct_mix_with_gibbs<T: Float>() {
     let exact = exact_meter::<T>();
     let q = [[0.1, 0.6, 0.3], [0.5, 0.0, 0.5], [0.8, 0.1, 0.1]].map(|row| row.map(T::of));
     let level = Block::new(|s: &mut Meter<T>| &mut s.level, walk::<T>(2.0));
-    let stepped = Block::new(
-        |s: &mut Meter<T>| &mut s.range,
-        Metropolis::new(IntegerWalk::new(2)),
-    );
+    let stepped = Block::new(|s: &mut Meter<T>| &mut s.range, Metropolis::new(IntegerWalk::new(2)));
     let tabled = Block::new(|s: &mut Meter<T>| &mut s.range, FiniteState::new(&q));
     exact.check(meter, (level, stepped)).unwrap();
     exact.check(meter, (level, Gibbs::new(draw_range))).unwrap();
-    exact
-        .check(meter, (Gibbs::new(draw_level), tabled))
-        .unwrap();
-    exact
-        .check(meter, RandomScan::new((Gibbs::new(draw_level), stepped)))
-        .unwrap();
+    exact.check(meter, (Gibbs::new(draw_level), tabled)).unwrap();
+    exact.check(meter, RandomScan::new((Gibbs::new(draw_level), stepped))).unwrap();
 }
 
 /// Writes its name and each call that it gets to a log.
@@ -135,11 +118,7 @@ fn a_random_scan_picks_in_proportion() {
     let log = RefCell::new(String::new());
     let spies = ['a', 'b', 'c'].map(|name| Spy(name, &log));
     check(RandomScan::new(spies), &log, [1.0 / 3.0; 3]);
-    check(
-        RandomScan::weighted(<(_, _, _)>::from(spies), [1, 7, 2]),
-        &log,
-        [0.1, 0.7, 0.2],
-    );
+    check(RandomScan::weighted(<(_, _, _)>::from(spies), [1, 7, 2]), &log, [0.1, 0.7, 0.2]);
 }
 
 #[test]
@@ -148,22 +127,13 @@ fn errors_come_out_of_combinators() {
         position: [f32; 3],
         kernel: K,
     ) -> Option<Error> {
-        Chain::with_kernel(
-            (|_| 0.0) as fn(&[f32; 3]) -> f32,
-            position,
-            kernel,
-            generator(1),
-        )
-        .err()
+        Chain::with_kernel((|_| 0.0) as fn(&[f32; 3]) -> f32, position, kernel, generator(1)).err()
     }
     let (good, bad) = (walk::<f32>(1.0), walk::<f32>(0.0));
     let refused = |error| matches!(error, Some(Error::Argument(_)));
     assert!(refused(start([0.0; 3], (good, Block::span::<1, 1>(bad)))));
     assert!(refused(start([0.0; 3], RandomScan::new([good, bad]))));
-    assert!(refused(start(
-        [0.0; 3],
-        RandomScan::weighted([good; 2], [1, 0])
-    )));
+    assert!(refused(start([0.0; 3], RandomScan::weighted([good; 2], [1, 0]))));
     assert_eq!(
         start([0.0, 0.0, f32::NAN], Sweep::new([good; 3])),
         Some(Error::StartOutOfRange { index: 2 })

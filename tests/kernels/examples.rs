@@ -18,10 +18,7 @@ in_both_widths!(pumps_matches_quadrature);
 fn assert_mean<T: Float, const N: usize>(summary: &Summary<T, N>, index: usize, exact: f64) {
     let estimate = summary.estimate(index).unwrap();
     let z = (estimate.mean.to_f64() - exact) / estimate.mcse.to_f64();
-    assert!(
-        z.abs() < 4.0,
-        "parameter {index} should be {exact}: {estimate}"
-    );
+    assert!(z.abs() < 4.0, "parameter {index} should be {exact}: {estimate}");
 }
 
 fn pumps_matches_quadrature<T: Float>() {
@@ -58,24 +55,14 @@ fn change_point_matches_the_exact_sum() {
     assert_mean(&rates, 1, exact.rates[1]);
     let likely: Vec<_> = (0..SECONDS).filter(|&k| exact.change[k] > 0.005).collect();
     assert!(likely.len() > 3);
-    assert!(
-        likely
-            .iter()
-            .all(|&k| shares[k].z(&Mean::default()).abs() < 4.5)
-    );
+    assert!(likely.iter().all(|&k| shares[k].z(&Mean::default()).abs() < 4.5));
 }
 
 #[test]
 fn a_change_point_beyond_doubt_is_not_called_stuck() {
     use change_point::{SECONDS, START, State, TRUTH};
-    let clicks = change_point::simulate(
-        &State {
-            after: 400.0,
-            ..TRUTH
-        },
-        &mut generator(1),
-    )
-    .unwrap();
+    let clicks =
+        change_point::simulate(&State { after: 400.0, ..TRUTH }, &mut generator(1)).unwrap();
     let mut chain =
         Chain::with_kernel(clicks, START, change_point::kernel(), generator(2)).unwrap();
     chain.warm_up(100);

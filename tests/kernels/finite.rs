@@ -16,12 +16,8 @@ in_both_widths!(tables_and_functions_keep_the_target);
 
 const WEIGHTS: [f64; 4] = [5.0, 0.0, 1.0, 14.0];
 /// The move from 0 to 3 has no way back.
-const Q: [[f64; 4]; 4] = [
-    [0.1, 0.1, 0.5, 0.3],
-    [0.25, 0.25, 0.25, 0.25],
-    [0.2, 0.1, 0.0, 0.7],
-    [0.0, 0.3, 0.3, 0.4],
-];
+const Q: [[f64; 4]; 4] =
+    [[0.1, 0.1, 0.5, 0.3], [0.25, 0.25, 0.25, 0.25], [0.2, 0.1, 0.0, 0.7], [0.0, 0.3, 0.3, 0.4]];
 
 fn tables_and_functions_keep_the_target<T: Float>() {
     let exact = Exact {
@@ -31,9 +27,7 @@ fn tables_and_functions_keep_the_target<T: Float>() {
     let (weights, q) = (WEIGHTS.map(T::of), Q.map(|row| row.map(T::of)));
     let log_weight = |&state: &usize| T::of(WEIGHTS[state].ln());
     exact.check(&weights, FiniteState::new(&q)).unwrap();
-    exact
-        .check(log_weight, FiniteState::from_fn(4, |i, j| q[i][j]))
-        .unwrap();
+    exact.check(log_weight, FiniteState::from_fn(4, |i, j| q[i][j])).unwrap();
 }
 
 const TRIALS: usize = 10_000;
@@ -41,10 +35,7 @@ const TRIALS: usize = 10_000;
 /// The share of steps from each state that end in each state, counted on the kernel itself.
 fn transitions<T: Float>(weights: &[f64], q: &[Vec<f64>]) -> Result<Vec<Vec<f64>>, Error> {
     let convert = |row: &[f64]| row.iter().map(|&x| T::of(x)).collect::<Vec<_>>();
-    let (weights, q) = (
-        convert(weights),
-        q.iter().map(|row| convert(row)).collect::<Vec<_>>(),
-    );
+    let (weights, q) = (convert(weights), q.iter().map(|row| convert(row)).collect::<Vec<_>>());
     let (mut kernel, target, rng) = (FiniteState::new(&q), &mut &weights[..], &mut generator(1));
     Kernel::<_, _>::start(&mut kernel, &mut Point::new(0), target)?;
     let mut shares = vec![vec![0.0; q.len()]; q.len()];
@@ -62,9 +53,8 @@ fn transitions<T: Float>(weights: &[f64], q: &[Vec<f64>]) -> Result<Vec<Vec<f64>
 /// Weights and a Q with plenty of zeros in both. State 0 has weight.
 fn problems() -> impl Strategy<Value = (Vec<f64>, Vec<Vec<f64>>)> {
     let entry = || prop_oneof![1 => Just(0.0), 3 => 0.1..1.0];
-    (2..7_usize)
-        .prop_flat_map(move |m| (vec(entry(), m), vec(vec(entry(), m), m)))
-        .prop_map(|(mut weights, mut q)| {
+    (2..7_usize).prop_flat_map(move |m| (vec(entry(), m), vec(vec(entry(), m), m))).prop_map(
+        |(mut weights, mut q)| {
             weights[0] += 0.1;
             for (i, row) in q.iter_mut().enumerate() {
                 if row.iter().all(|&entry| entry == 0.0) {
@@ -74,15 +64,14 @@ fn problems() -> impl Strategy<Value = (Vec<f64>, Vec<Vec<f64>>)> {
                 row.iter_mut().for_each(|entry| *entry /= sum);
             }
             (weights, q)
-        })
+        },
+    )
 }
 
 /// Which states a chain can get to from state 0, by brute force.
 fn reachable(m: usize, can_move: impl Fn(usize, usize) -> bool) -> Vec<bool> {
     (0..m).fold((0..m).map(|i| i == 0).collect(), |seen, _| {
-        (0..m)
-            .map(|j| seen[j] || (0..m).any(|i| seen[i] && can_move(i, j)))
-            .collect()
+        (0..m).map(|j| seen[j] || (0..m).any(|i| seen[i] && can_move(i, j))).collect()
     })
 }
 
@@ -121,12 +110,7 @@ proptest! {
 fn moves_are_accepted_as_often_as_balance_allows() {
     let p = transitions::<f32>(&WEIGHTS, &Q.map(Vec::from)).unwrap();
     assert_eq!([p[0][3], p[0][1]], [0.0; 2], "no way back, and no weight");
-    for (share, exact) in [
-        (p[2][0], 0.2),
-        (p[0][2], 0.04),
-        (p[2][3], 0.7),
-        (p[3][2], 0.05),
-    ] {
+    for (share, exact) in [(p[2][0], 0.2), (p[0][2], 0.04), (p[2][3], 0.7), (p[3][2], 0.05)] {
         assert!((share - exact).abs() < 5.0 * (exact / TRIALS as f64).sqrt());
     }
 }
@@ -145,30 +129,15 @@ fn refusal(weights: &[f32], q: &[&[f32]], start: usize) -> Error {
 #[test]
 fn a_bad_table_is_refused_by_row_or_state() {
     let (even, ones): (&[f32], &[f32]) = (&[0.5, 0.5], &[1.0, 1.0]);
-    assert_eq!(
-        refusal(ones, &[even, &[0.5, 0.49]], 0),
-        Error::RowSum { row: 1 }
-    );
-    assert_eq!(
-        refusal(ones, &[even, &[0.5, 0.25, 0.25]], 0),
-        Error::RowLength { row: 1 }
-    );
+    assert_eq!(refusal(ones, &[even, &[0.5, 0.49]], 0), Error::RowSum { row: 1 });
+    assert_eq!(refusal(ones, &[even, &[0.5, 0.25, 0.25]], 0), Error::RowLength { row: 1 });
     for bad in [-0.5, f32::NAN, f32::INFINITY] {
         let entry = Error::MatrixEntry { row: 0, column: 1 };
         assert_eq!(refusal(ones, &[&[1.5, bad], even], 0), entry);
-        assert_eq!(
-            refusal(&[1.0, bad], &[even; 2], 0),
-            Error::Weight { state: 1 }
-        );
+        assert_eq!(refusal(&[1.0, bad], &[even; 2], 0), Error::Weight { state: 1 });
     }
-    assert_eq!(
-        refusal(&[0.0, 1.0], &[even; 2], 0),
-        Error::StartOutsideSupport
-    );
-    assert_eq!(
-        refusal(&[0.0, 0.0], &[even; 2], 0),
-        Error::StartOutsideSupport
-    );
+    assert_eq!(refusal(&[0.0, 1.0], &[even; 2], 0), Error::StartOutsideSupport);
+    assert_eq!(refusal(&[0.0, 0.0], &[even; 2], 0), Error::StartOutsideSupport);
     for error in [
         refusal(&[], &[], 0),
         refusal(ones, &[even; 2], 2),
@@ -185,18 +154,9 @@ const LINE: [&[f32]; 3] = [&[0.5, 0.5, 0.0], &[0.5, 0.0, 0.5], &[0.0, 0.5, 0.5]]
 fn a_chain_that_would_be_trapped_is_refused() {
     let split: [&[f32]; 3] = [&[0.5, 0.5, 0.0], &[0.5, 0.5, 0.0], &[0.0, 0.0, 1.0]];
     let one_way: [&[f32]; 3] = [&[0.0, 1.0, 0.0], &[0.0, 0.0, 1.0], &[1.0, 0.0, 0.0]];
-    assert_eq!(
-        refusal(&[1.0; 3], &split, 0),
-        Error::Unreachable { state: 2 }
-    );
-    assert_eq!(
-        refusal(&[1.0; 3], &one_way, 0),
-        Error::Unreachable { state: 1 }
-    );
-    assert_eq!(
-        refusal(&[1.0, 0.0, 1.0], &LINE, 2),
-        Error::Unreachable { state: 0 }
-    );
+    assert_eq!(refusal(&[1.0; 3], &split, 0), Error::Unreachable { state: 2 });
+    assert_eq!(refusal(&[1.0; 3], &one_way, 0), Error::Unreachable { state: 1 });
+    assert_eq!(refusal(&[1.0, 0.0, 1.0], &LINE, 2), Error::Unreachable { state: 0 });
 }
 
 #[test]
@@ -204,10 +164,7 @@ fn new_weights_are_checked_too() {
     let kernel = FiniteState::new(&LINE);
     let mut chain = Chain::with_kernel([1.0; 3], 1, kernel, generator(1)).unwrap();
     chain.update_target(|weights| weights[1] = 0.0);
-    assert_eq!(
-        chain.kernel().error(),
-        Some(Error::Unreachable { state: 2 })
-    );
+    assert_eq!(chain.kernel().error(), Some(Error::Unreachable { state: 2 }));
     let outcome =
         { *chain.kernel() }.step(&mut Point::new(1), &mut [1.0, 0.0, 1.0], &mut generator(1));
     assert_eq!(outcome.events, Events::FAILED);

@@ -14,10 +14,7 @@ in_both_widths!(
 );
 
 fn both_scans_keep_the_target_with_no_density<T: Float>() {
-    let (exact, both) = (
-        exact_meter::<T>(),
-        (Gibbs::new(draw_level), Gibbs::new(draw_range)),
-    );
+    let (exact, both) = (exact_meter::<T>(), (Gibbs::new(draw_level), Gibbs::new(draw_range)));
     exact.check((), both).unwrap();
     exact.check((), RandomScan::new(both)).unwrap();
     exact.check((), RandomScan::weighted(both, [3, 1])).unwrap();
@@ -35,9 +32,7 @@ fn conditionals_must_use_the_newest_values<T: Float>() {
         Ok(())
     }
     let exact = exact_linked::<T>();
-    exact
-        .check((), (Gibbs::new(ends), Gibbs::new(middle)))
-        .unwrap();
+    exact.check((), (Gibbs::new(ends), Gibbs::new(middle))).unwrap();
 
     let from_old_values = Gibbs::from_fn(|x: &mut [T; 3], data: &(), rng| {
         let mut old = *x;
@@ -85,10 +80,7 @@ fn a_failure_is_a_problem_and_keeps_its_error_until_the_data_change() {
     chain.sample(5_000, &mut summary);
     assert_eq!(summary.estimate(0), Err(Problem::FailedConditional));
     assert_eq!(chain.position(), &[1.0]);
-    assert_eq!(
-        chain.kernel().error(),
-        Some(Gamma::new(0.01, f32::NAN).unwrap_err())
-    );
+    assert_eq!(chain.kernel().error(), Some(Gamma::new(0.01, f32::NAN).unwrap_err()));
 
     chain.update_target(|time| *time = 9.0);
     chain.warm_up(10);

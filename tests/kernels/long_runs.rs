@@ -35,10 +35,7 @@ fn check<E: Copy, D, const N: usize>(
     }
     for (index, error) in means.iter().chain(products.as_flattened()).enumerate() {
         let z = error.z(&Mean::default());
-        assert!(
-            z.abs() < 5.0,
-            "N = {N}: moment {index} is {z:.1} standard errors off"
-        );
+        assert!(z.abs() < 5.0, "N = {N}: moment {index} is {z:.1} standard errors off");
     }
 }
 
@@ -65,16 +62,10 @@ fn discrete_sweeps_are_unbiased() {
     // An open Ising chain, whose correlations fall by tanh(coupling) from each spin to the next.
     const COUPLING: f64 = 0.5;
     let spin = |up: bool| if up { 1.0 } else { -1.0 };
-    let ising = |s: &[bool; 5]| {
-        s.windows(2)
-            .map(|s| COUPLING * spin(s[0] == s[1]))
-            .sum::<f64>()
-    };
+    let ising = |s: &[bool; 5]| s.windows(2).map(|s| COUPLING * spin(s[0] == s[1])).sum::<f64>();
     let flips = Sweep::new([Metropolis::new(Flip); 5]);
     let chain = Chain::with_kernel(ising, [false; 5], flips, generator(1)).unwrap();
-    check(chain, 40_000_000, spin, |i, j| {
-        COUPLING.tanh().powi(i.abs_diff(j) as i32)
-    });
+    check(chain, 40_000_000, spin, |i, j| COUPLING.tanh().powi(i.abs_diff(j) as i32));
 
     // Independent integers with probabilities in proportion to 2^−|k|, whose variance is 4.
     let halving =

@@ -45,14 +45,8 @@ fn gaussian_steps_have_the_covariance_asked_for() {
     }
     let tilted = [[4.0, -1.5], [-1.5, 1.0]];
     check(GaussianWalk::new(3.0), [[9.0, 0.0], [0.0, 9.0]]);
-    check(
-        GaussianWalk::per_axis([0.5, 3.0]),
-        [[0.25, 0.0], [0.0, 9.0]],
-    );
-    check(
-        GaussianWalk::correlated(Cholesky::new(&tilted).unwrap()),
-        tilted,
-    );
+    check(GaussianWalk::per_axis([0.5, 3.0]), [[0.25, 0.0], [0.0, 9.0]]);
+    check(GaussianWalk::correlated(Cholesky::new(&tilted).unwrap()), tilted);
 }
 
 fn a_lopsided_proposal_needs_its_hastings_term<T: Float>() {
@@ -65,10 +59,7 @@ fn a_lopsided_proposal_needs_its_hastings_term<T: Float>() {
     exact_decay().check(decay, scaling(1.0)).unwrap();
     for share_of_term in [0.0, 0.9, -1.0] {
         let verdict = exact_decay().check(decay, scaling(share_of_term));
-        assert!(
-            matches!(verdict, Err(Failure::NotInvariant { .. })),
-            "{verdict:?}"
-        );
+        assert!(matches!(verdict, Err(Failure::NotInvariant { .. })), "{verdict:?}");
     }
 }
 
@@ -85,9 +76,7 @@ fn independence_proposals_keep_the_target<T: Float>() {
 
     let covariance = [[3.0, 1.0, 0.0], [1.0, 3.0, 1.0], [0.0, 1.0, 3.0]].map(|row| row.map(T::of));
     let cover = MultivariateNormal::from_covariance([T::of(0.3); 3], &covariance).unwrap();
-    exact_linked()
-        .check(linked, Metropolis::new(Independence::new(cover)))
-        .unwrap();
+    exact_linked().check(linked, Metropolis::new(Independence::new(cover))).unwrap();
 }
 
 fn integer_walks_are_unbiased_at_the_ends_of_the_type<T: Float>() {
@@ -136,15 +125,10 @@ fn two_fair_bits_do_not_lock_in_step<T: Float>() {
 
     let always = Metropolis::from_fn(|bit: &bool, _: &mut DefaultRng| (!bit, T::ZERO));
     let verdict = exact.check(fair, Sweep::new([always; 2]));
-    assert!(matches!(
-        verdict,
-        Err(Failure::WrongInTheLongRun { feature: 2, .. })
-    ));
+    assert!(matches!(verdict, Err(Failure::WrongInTheLongRun { feature: 2, .. })));
 
-    let biased = Exact {
-        draw: |rng| pick(&[9.0, 1.0], rng) == 1,
-        features: |&bit| [f64::from(bit)],
-    };
+    let biased =
+        Exact { draw: |rng| pick(&[9.0, 1.0], rng) == 1, features: |&bit| [f64::from(bit)] };
     let log_odds = |&bit: &bool| T::of(if bit { 0.0 } else { 9.0_f64.ln() });
     biased.check(log_odds, flip).unwrap();
 }
@@ -152,13 +136,7 @@ fn two_fair_bits_do_not_lock_in_step<T: Float>() {
 #[test]
 fn bad_settings_are_refused() {
     fn start<S>(position: S, proposal: impl Proposal<S, f32>) -> Option<Error> {
-        Chain::with_kernel(
-            |_: &S| 0.0,
-            position,
-            Metropolis::new(proposal),
-            generator(1),
-        )
-        .err()
+        Chain::with_kernel(|_: &S| 0.0, position, Metropolis::new(proposal), generator(1)).err()
     }
     let bad_sd = Some(Error::Argument("a walk's sd must be positive and finite"));
     for sd in [0.0, -1.0, f32::NAN, f32::INFINITY] {
@@ -170,8 +148,5 @@ fn bad_settings_are_refused() {
         start([0.0, f32::NAN], GaussianWalk::new(1.0)),
         Some(Error::StartOutOfRange { index: 1 })
     );
-    assert!(matches!(
-        start(0_u8, IntegerWalk::new(0)),
-        Some(Error::Argument(_))
-    ));
+    assert!(matches!(start(0_u8, IntegerWalk::new(0)), Some(Error::Argument(_))));
 }

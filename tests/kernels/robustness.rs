@@ -41,11 +41,7 @@ fn count(event: Events, mut target: Density, mut kernel: impl Kernel<[f32; 1], D
 fn undefined_proposals_are_rejected_and_reported() {
     let nan: Density = |x| if x[0].abs() <= 1.0 { 0.0 } else { f32::NAN };
     let infinite: Density = |x| {
-        if x[0].abs() <= 1.0 {
-            0.0
-        } else {
-            f32::INFINITY
-        }
+        if x[0].abs() <= 1.0 { 0.0 } else { f32::INFINITY }
     };
     assert!(count(Events::NAN, nan, WALK) > 970);
     assert!(count(Events::NAN, nan, Sweep::new([WALK])) > 970);
@@ -69,11 +65,7 @@ fn verdict(target: Density, kernel: impl Kernel<[f32; 1], Density>) -> Option<Pr
 fn an_infinite_or_flat_density_gets_no_estimate() {
     let walk = Metropolis::new(GaussianWalk::new(1.0));
     let spike: Density = |x| {
-        if x[0] > 3.0 {
-            f32::INFINITY
-        } else {
-            -x[0].abs()
-        }
+        if x[0] > 3.0 { f32::INFINITY } else { -x[0].abs() }
     };
     assert_eq!(verdict(|x| -x[0].abs(), walk), None);
     assert_eq!(verdict(spike, walk), Some(Problem::InfiniteDensity));
@@ -103,10 +95,7 @@ fn every_step_returns_with_a_stuck_generator() {
                 ),
             ),
             Block::new(|s: &mut State| &mut s.2, Metropolis::new(Flip)),
-            Block::new(
-                |s: &mut State| &mut s.3,
-                FiniteState::new(&[[0.5_f32; 2]; 2]),
-            ),
+            Block::new(|s: &mut State| &mut s.3, FiniteState::new(&[[0.5_f32; 2]; 2])),
         );
         let start = ([0.0; 2], 0, false, 0);
         let mut chain = Chain::with_kernel(|_: &State| 0.0, start, kernel, Stuck(byte)).unwrap();
@@ -125,14 +114,7 @@ fn a_walk_in_from_a_far_start_is_not_taken_for_spread() {
         chain.warm_up(warm_up);
         let mut summary = Summary::new();
         chain.sample(20_000, &mut summary);
-        let expected = if warm_up == 0 {
-            Err(Problem::NotWarmedUp)
-        } else {
-            Ok(true)
-        };
-        assert_eq!(
-            summary.estimate(0).map(|x| (x.sd - 1.0).abs() < 0.05),
-            expected
-        );
+        let expected = if warm_up == 0 { Err(Problem::NotWarmedUp) } else { Ok(true) };
+        assert_eq!(summary.estimate(0).map(|x| (x.sd - 1.0).abs() < 0.05), expected);
     }
 }

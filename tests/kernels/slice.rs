@@ -18,18 +18,12 @@ in_both_widths!(it_is_invariant, it_is_invariant_beside_gibbs);
 fn it_is_invariant<T: Float>() {
     assert_eq!(exact_linked().check(linked::<T>, Slice::new()), Ok(()));
     assert_eq!(exact_linked().check(linked::<T>, Slice::diagonal()), Ok(()));
-    assert_eq!(
-        exact_decay().check(decay::<T>, Block::scalar(Slice::new())),
-        Ok(())
-    );
+    assert_eq!(exact_decay().check(decay::<T>, Block::scalar(Slice::new())), Ok(()));
 }
 
 fn it_is_invariant_beside_gibbs<T: Float>() {
     let level = Block::new(|s: &mut Meter<T>| &mut s.level, Block::scalar(Slice::new()));
-    assert_eq!(
-        exact_meter().check(meter::<T>, (level, Gibbs::new(draw_range))),
-        Ok(())
-    );
+    assert_eq!(exact_meter().check(meter::<T>, (level, Gibbs::new(draw_range))), Ok(()));
 }
 
 /// A kernel that keeps the width that a start of this size gives it, which is 0.4 times as much.
@@ -72,11 +66,7 @@ fn summarise<D, K: Kernel<[f32; N], D>, const N: usize>(
 
 #[test]
 fn widths_are_learnt_from_poor_starts_at_any_scale() {
-    for (scales, start) in [
-        ([1e-10, 1.0, 1e10], 1.0),
-        ([1.0; 3], 1e8),
-        ([1e10; 3], 1e-10),
-    ] {
+    for (scales, start) in [([1e-10, 1.0, 1e10], 1.0), ([1.0; 3], 1e8), ([1e10; 3], 1e-10)] {
         let calls = Cell::new(0);
         let target = |x: &[f32; 3]| {
             calls.set(calls.get() + 1);
@@ -101,10 +91,8 @@ fn widths_are_learnt_from_poor_starts_at_any_scale() {
 fn it_works_inside_constraints() {
     let target = |&[p, t]: &[f32; 2]| -0.5 * math::ln(p * (1.0 - p)) - 2.0 * t;
     let kernel = Constrained::new([Between(0.0, 1.0), Positive], Slice::diagonal());
-    let summary = summarise(
-        &mut Chain::with_kernel(target, [0.9, 30.0], kernel, generator(1)).unwrap(),
-        500,
-    );
+    let summary =
+        summarise(&mut Chain::with_kernel(target, [0.9, 30.0], kernel, generator(1)).unwrap(), 500);
     for x in [0, 1].map(|i| summary.estimate(i).unwrap()) {
         assert!((x.mean - 0.5).abs() < 4.0 * x.mcse);
     }
@@ -143,10 +131,7 @@ fn new_data_are_followed() {
     for (mean, sd) in [(0.0, 1.0), (0.0, 1e-4), (1e4, 1.0), (1e4, 1e4)] {
         chain.update_target(|target| *target = Normal(mean, sd));
         let x = summarise(&mut chain, 500).estimate(0).unwrap();
-        assert!(
-            (x.mean - mean).abs() < 4.0 * x.mcse && x.ess > 2_500.0,
-            "{x:?}"
-        );
+        assert!((x.mean - mean).abs() < 4.0 * x.mcse && x.ess > 2_500.0, "{x:?}");
         assert!(
             (1.0..12.0).contains(&(chain.kernel().widths()[0] / sd)),
             "{sd} {:?}",
@@ -162,18 +147,11 @@ fn steps_stay_within_the_cap_and_bad_densities_are_refused() {
         (|_| 0.0, Problem::Drift),
         (
             |x| {
-                if x[0] > 2.0 {
-                    f32::INFINITY
-                } else {
-                    -x[0].abs() - x[1].abs()
-                }
+                if x[0] > 2.0 { f32::INFINITY } else { -x[0].abs() - x[1].abs() }
             },
             Problem::InfiniteDensity,
         ),
-        (
-            |x| if *x == [0.0; 2] { 0.0 } else { f32::NAN },
-            Problem::Constant,
-        ),
+        (|x| if *x == [0.0; 2] { 0.0 } else { f32::NAN }, Problem::Constant),
     ];
     for (density, problem) in cases {
         let calls = Cell::new(0);
@@ -198,11 +176,8 @@ fn steps_stay_within_the_cap_and_bad_densities_are_refused() {
 #[test]
 fn an_undefined_density_is_outside_the_slice() {
     let mut target = |x: &[f32; 1]| if x[0].abs() <= 1.0 { 0.0 } else { f32::NAN };
-    let (mut kernel, mut point, rng) = (
-        Untuned(0.0, Slice::new()),
-        Point::new([0.0]),
-        &mut generator(1),
-    );
+    let (mut kernel, mut point, rng) =
+        (Untuned(0.0, Slice::new()), Point::new([0.0]), &mut generator(1));
     kernel.start(&mut point, &mut target).unwrap();
     let mut events = Events::empty();
     for _ in 0..200 {

@@ -28,11 +28,8 @@ fn both_checks<S: Default, D, K: Kernel<S, D>, const N: usize>(
 ) -> [Result<(), String>; 2] {
     let start =
         |data, seed| Chain::with_kernel(data, S::default(), kernel(), variate::generator(seed));
-    [
-        check::invariance(simulation, kernel()),
-        check::calibration(simulation, start, 0, 200),
-    ]
-    .map(|finding| finding.map_err(|failure| failure.to_string()))
+    [check::invariance(simulation, kernel()), check::calibration(simulation, start, 0, 200)]
+        .map(|finding| finding.map_err(|failure| failure.to_string()))
 }
 
 fn assert_both_say(findings: [Result<(), String>; 2], opening: &str) {
@@ -45,24 +42,15 @@ fn assert_both_say(findings: [Result<(), String>; 2], opening: &str) {
 fn a_column_of_the_data_catches_a_sampler_that_ignores_them() {
     let columns = |&level: &f64, &reading: &f64| [level, (level - reading).abs()];
     let simulation = Simulation::new(["level", "misfit"], level_and_reading, columns);
-    assert_eq!(
-        both_checks(&simulation, || conditional(0.5, 0.5)),
-        [Ok(()), Ok(())]
-    );
-    assert_both_say(
-        both_checks(&simulation, || conditional(0.0, 1.0)),
-        "`misfit`",
-    );
+    assert_eq!(both_checks(&simulation, || conditional(0.5, 0.5)), [Ok(()), Ok(())]);
+    assert_both_say(both_checks(&simulation, || conditional(0.0, 1.0)), "`misfit`");
 }
 
 #[test]
 fn a_posterior_of_the_wrong_width_is_caught() {
     let simulation = Simulation::new(["level"], level_and_reading, |&level, _| [level]);
     for variance in [0.25, 1.0] {
-        assert_both_say(
-            both_checks(&simulation, || conditional(0.5, variance)),
-            "`level`",
-        );
+        assert_both_say(both_checks(&simulation, || conditional(0.5, variance)), "`level`");
     }
 }
 
@@ -90,10 +78,7 @@ fn a_discrete_state_is_judged_despite_its_ties() {
 fn what_cannot_be_judged_does_not_pass() {
     let simulation = || Simulation::new(["level"], level_and_reading, |&level, _| [level]);
     let right = || conditional(0.5, 0.5);
-    assert_both_say(
-        both_checks(&simulation().trials(0), right),
-        "a check needs at least 100",
-    );
+    assert_both_say(both_checks(&simulation().trials(0), right), "a check needs at least 100");
     assert_both_say(
         both_checks(&simulation(), || conditional(f64::NAN, 1.0)),
         "`level`: a value was NaN",
@@ -125,13 +110,8 @@ fn cancellation_in_f32_is_caught() {
 
 #[test]
 fn a_wrong_spread_in_f32_is_caught_though_the_means_agree() {
-    let single = independent(0, |rng| {
-        [1.0, 1.1].map(|sd| sd * standard_normal::<f32>(rng))
-    });
+    let single = independent(0, |rng| [1.0, 1.1].map(|sd| sd * standard_normal::<f32>(rng)));
     let double = independent(1, |rng| [(); 2].map(|()| standard_normal::<f64>(rng)));
     let failure = check::f32_matches_f64(["a", "b"], single, double, 20_000).unwrap_err();
-    assert!(
-        failure.to_string().starts_with("`b`: the spread"),
-        "{failure}"
-    );
+    assert!(failure.to_string().starts_with("`b`: the spread"), "{failure}");
 }

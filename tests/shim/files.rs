@@ -71,11 +71,7 @@ fn a_row_says_what_happened_in_its_step() {
     let mut file = StanCsv::create(&path, &["x"]).unwrap();
     chain.sample(200, &mut file);
     let mut step = Step::PUSHED;
-    step.outcome = Outcome {
-        proposed: u16::MAX,
-        accepted: 1,
-        events: Events::DIVERGENT,
-    };
+    step.outcome = Outcome { proposed: u16::MAX, accepted: 1, events: Events::DIVERGENT };
     (0..200).for_each(|_| (&mut file).record(&[0.0], &step));
     drop(file);
 
@@ -93,9 +89,7 @@ fn an_earlier_run_is_replaced_only_on_request_and_then_wholly() {
     let folder = tempdir().unwrap();
     let output = Output::new(folder.path());
     let run = |name, output: &Output| Run::new([name]).draws(200).output(output.clone());
-    run("x", &output)
-        .sample(&mut normals([0.0; 3]), |&x| [x])
-        .unwrap();
+    run("x", &output).sample(&mut normals([0.0; 3]), |&x| [x]).unwrap();
     fs::write(folder.path().join("chain-notes.csv"), "mine").unwrap();
     let before = contents(folder.path());
 
@@ -107,19 +101,8 @@ fn an_earlier_run_is_replaced_only_on_request_and_then_wholly() {
     assert!(contents(folder.path()) == before);
 
     again("x", &overwrite).unwrap();
-    let names: Vec<_> = contents(folder.path())
-        .into_iter()
-        .map(|file| file.0)
-        .collect();
-    assert_eq!(
-        names,
-        [
-            "chain-1.csv",
-            "chain-notes.csv",
-            "report.html",
-            "summary.json"
-        ]
-    );
+    let names: Vec<_> = contents(folder.path()).into_iter().map(|file| file.0).collect();
+    assert_eq!(names, ["chain-1.csv", "chain-notes.csv", "report.html", "summary.json"]);
 }
 
 #[test]

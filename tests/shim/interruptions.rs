@@ -15,9 +15,7 @@ const FOLDER: &str = "CHAINLESS_TEST_ENDLESS_RUN";
 /// In the child, this samples until it is stopped, prints why, and ends the process.
 fn sample_if_child() {
     if let Some(folder) = env::var_os(FOLDER) {
-        let run = Run::new(["x", "y"])
-            .draws(u64::MAX)
-            .output(Output::new(folder));
+        let run = Run::new(["x", "y"]).draws(u64::MAX).output(Output::new(folder));
         let outcome = run.sample(&mut normals([0.0; 2]), |&x| [x, -x]);
         eprintln!("{}", outcome.unwrap_err());
         std::process::exit(1);

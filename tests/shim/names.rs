@@ -41,36 +41,19 @@ fn csv_refuses_by_name_what_it_cannot_hold() {
 
 #[test]
 fn csv_keeps_other_names_as_they_are() {
-    let names = [
-        "<script>alert(1)</script>",
-        "σ",
-        "温度",
-        "it's a=b",
-        "m.1.2",
-        "v[1]",
-    ];
+    let names = ["<script>alert(1)</script>", "σ", "温度", "it's a=b", "m.1.2", "v[1]"];
     let folder = tempdir().unwrap();
-    let run = Run::new(names)
-        .draws(200)
-        .output(Output::new(folder.path()));
+    let run = Run::new(names).draws(200).output(Output::new(folder.path()));
     run.sample(&mut normals([0.0]), |&x| [x; 6]).unwrap();
     assert_eq!(read_csv(folder.path().join("chain-1.csv")).0[3..], names);
 }
 
 #[test]
 fn any_name_is_text_in_the_table_the_json_and_the_report() {
-    let names = [
-        "</table><script>&amp;",
-        "a,\"b\"",
-        "=1+1",
-        "温度",
-        "\u{1b}[2J\n",
-    ];
+    let names = ["</table><script>&amp;", "a,\"b\"", "=1+1", "温度", "\u{1b}[2J\n"];
     // The first is also named in the verdict, as a constant.
     let columns = |&x: &f64| [0.0, x, x, x, x];
-    let results = Run::new(names)
-        .sample(&mut normals([0.0]), columns)
-        .unwrap();
+    let results = Run::new(names).sample(&mut normals([0.0]), columns).unwrap();
 
     let summary = json(&results.json());
     for (i, name) in names.into_iter().enumerate() {
@@ -78,12 +61,7 @@ fn any_name_is_text_in_the_table_the_json_and_the_report() {
     }
     let (report, table) = (results.report(), results.to_string());
     assert!(!report.contains("<script"));
-    assert_eq!(
-        report
-            .matches("&lt;/table&gt;&lt;script&gt;&amp;amp;")
-            .count(),
-        4
-    );
+    assert_eq!(report.matches("&lt;/table&gt;&lt;script&gt;&amp;amp;").count(), 4);
     for text in [&report, &table] {
         assert!(names[1..4].iter().all(|name| text.contains(name)));
         assert!(text.contains(r"\u{1b}[2J\n") && !text.contains('\u{1b}'));

@@ -9,12 +9,7 @@ use chainless_std::Run;
 use chainless_std::check::{self, Failure, Simulation};
 
 const NAME: &str = "log_rate";
-const CHECKS: [&str; 4] = [
-    "known_means",
-    "invariance",
-    "calibration",
-    "f32_matches_f64",
-];
+const CHECKS: [&str; 4] = ["known_means", "invariance", "calibration", "f32_matches_f64"];
 const COUNT: u32 = 4;
 /// The posterior for that count is Gamma(7, rate 3), so this is ψ(7) − ln 3.
 const EXACT_MEAN: f64 = 0.774_172_046_4;
@@ -39,10 +34,7 @@ trait Sampler {
     fn kernel<T: Float>(has_bug: bool) -> impl Kernel<[T; 1], Model> + Send;
 
     fn model(count: u32, _has_bug: bool) -> Model {
-        Model {
-            count,
-            has_jacobian: true,
-        }
+        Model { count, has_jacobian: true }
     }
 }
 
@@ -55,14 +47,7 @@ impl Sampler for MissingHastings {
             let (half, z) = (T::of(0.5), variate::standard_normal::<T>(rng));
             let y = half * (x + z);
             let back = x / half - y;
-            (
-                [y],
-                if has_bug {
-                    T::ZERO
-                } else {
-                    half * (z * z - back * back)
-                },
-            )
+            ([y], if has_bug { T::ZERO } else { half * (z * z - back * back) })
         })
     }
 }
@@ -75,10 +60,7 @@ impl Sampler for MissingJacobian {
     }
 
     fn model(count: u32, has_bug: bool) -> Model {
-        Model {
-            count,
-            has_jacobian: !has_bug,
-        }
+        Model { count, has_jacobian: !has_bug }
     }
 }
 
@@ -98,28 +80,17 @@ impl Sampler for ScaleForRate {
 fn findings<S: Sampler>(has_bug: bool, seed: u64) -> [Result<(), Failure>; 4] {
     let simulate = |rng: &mut _| {
         let rate: f32 = Gamma::new(3.0, 2.0)?.sample(rng);
-        Ok((
-            [math::ln(rate)],
-            S::model(Poisson::new(rate)?.sample(rng), has_bug),
-        ))
+        Ok(([math::ln(rate)], S::model(Poisson::new(rate)?.sample(rng), has_bug)))
     };
     let simulation = Simulation::new([NAME], simulate, |&x, _| x).seed(seed);
     let start = |model, seed| {
-        Chain::with_kernel(
-            model,
-            [0.0_f32],
-            S::kernel(has_bug),
-            variate::generator(seed),
-        )
+        Chain::with_kernel(model, [0.0_f32], S::kernel(has_bug), variate::generator(seed))
     };
     let single = || start(S::model(COUNT, has_bug), seed).unwrap();
     let rng = variate::stream(seed, 1);
     let double = Chain::with_kernel(S::model(COUNT, false), [0.0], S::kernel(false), rng).unwrap();
-    let results = Run::new([NAME])
-        .draws(20_000)
-        .threads(1)
-        .sample(&mut [single()], |x| *x)
-        .unwrap();
+    let results =
+        Run::new([NAME]).draws(20_000).threads(1).sample(&mut [single()], |x| *x).unwrap();
     [
         check::known_means(&results, [(NAME, EXACT_MEAN)]),
         check::invariance(&simulation, S::kernel(has_bug)),
@@ -132,10 +103,7 @@ fn is_caught_only_when_planted<S: Sampler>() {
     assert_eq!(findings::<S>(false, 1), [const { Ok(()) }; 4]);
     for (check, finding) in CHECKS.into_iter().zip(findings::<S>(true, 1)) {
         let failure = finding.expect_err(check);
-        assert!(
-            failure.to_string().starts_with("`log_rate`: the "),
-            "{failure}"
-        );
+        assert!(failure.to_string().starts_with("`log_rate`: the "), "{failure}");
         println!("{check}: {failure}");
     }
 }
@@ -158,9 +126,7 @@ fn rate_and_scale_swapped() {
 /// For how many seeds each check fails.
 fn failures<S: Sampler>(has_bug: bool, seeds: u64) -> [u64; 4] {
     let failed = (0..seeds).map(|seed| findings::<S>(has_bug, seed).map(|f| u64::from(f.is_err())));
-    failed.fold([0; 4], |sums, more| {
-        std::array::from_fn(|i| sums[i] + more[i])
-    })
+    failed.fold([0; 4], |sums, more| std::array::from_fn(|i| sums[i] + more[i]))
 }
 
 #[test]

@@ -7,9 +7,7 @@ use crate::support::{independent, json, normals};
 
 #[test]
 fn a_healthy_run_has_every_plot_and_needs_no_other_file() {
-    let results = Run::new(["x", "y"])
-        .sample(&mut normals([0.0; 4]), |&x| [x, -x])
-        .unwrap();
+    let results = Run::new(["x", "y"]).sample(&mut normals([0.0; 4]), |&x| [x, -x]).unwrap();
     let report = results.report();
     assert!(report.contains("<h1>The checks passed</h1>"));
     assert!(report.contains("4 chains took 40000 draws"));
@@ -22,9 +20,7 @@ fn a_healthy_run_has_every_plot_and_needs_no_other_file() {
 
 #[test]
 fn a_failing_run_says_why_and_still_has_its_plots() {
-    let results = Run::new(["x"])
-        .sample(&mut normals([0.0, 0.0, 5.0]), |&x| [x])
-        .unwrap();
+    let results = Run::new(["x"]).sample(&mut normals([0.0, 0.0, 5.0]), |&x| [x]).unwrap();
     let report = results.report();
     assert!(report.contains("<h1>Do not use these results</h1>"));
     assert!(report.contains("R-hat is highest for <b>x</b>"));
@@ -34,22 +30,10 @@ fn a_failing_run_says_why_and_still_has_its_plots() {
 
 #[test]
 fn any_scale_gets_its_plots() {
-    for (centre, sd) in [
-        (0.0, 1e-100),
-        (0.0, 1e100),
-        (1e12, 0.01),
-        (-1e-9, 1e-20),
-        (7.0, 0.0),
-    ] {
+    for (centre, sd) in [(0.0, 1e-100), (0.0, 1e100), (1e12, 0.01), (-1e-9, 1e-20), (7.0, 0.0)] {
         let run = Run::new(["x"]).draws(1_000);
-        let results = run
-            .sample(&mut normals([0.0]), |x| [centre + sd * x])
-            .unwrap();
-        assert_eq!(
-            results.report().matches("<svg").count(),
-            3,
-            "{centre} ± {sd}"
-        );
+        let results = run.sample(&mut normals([0.0]), |x| [centre + sd * x]).unwrap();
+        assert_eq!(results.report().matches("<svg").count(), 3, "{centre} ± {sd}");
     }
 }
 

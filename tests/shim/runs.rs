@@ -35,9 +35,7 @@ fn no_byte_depends_on_the_number_of_threads() {
 fn a_run_gives_the_same_bits_as_the_core_alone() {
     let run = Run::new(["x", "y"]).warm_up(5_001).draws(3_001);
     let mut moments = [const { Moments::new() }; 4];
-    let results = run
-        .sample_into(&mut chains(), |x| *x, &mut moments)
-        .unwrap();
+    let results = run.sample_into(&mut chains(), |x| *x, &mut moments).unwrap();
 
     let (mut serial, mut summaries) = (chains(), [const { Summary::new() }; 4]);
     serial.warm_up(5_001);
@@ -52,9 +50,7 @@ fn a_run_gives_the_same_bits_as_the_core_alone() {
 fn a_constant_column_refuses_only_itself() {
     let mut dice = [0, 1].map(|index| independent(index, |rng| variate::below(rng, 6)));
     let columns = |&roll: &u32| [roll as f32, f32::from(roll > 5)];
-    let results = Run::new(["roll", "seven"])
-        .sample(&mut dice, columns)
-        .unwrap();
+    let results = Run::new(["roll", "seven"]).sample(&mut dice, columns).unwrap();
     let roll = results.estimate("roll").unwrap();
     assert!((roll.mean - 2.5).abs() < 4.0 * roll.mcse);
     assert_eq!(results.estimate("seven"), Err(Problem::Constant));
@@ -64,9 +60,7 @@ fn a_constant_column_refuses_only_itself() {
 
 #[test]
 fn a_refused_estimate_is_not_in_the_json() {
-    let results = Run::new(["x"])
-        .sample(&mut normals([0.0, 10.0]), |&x| [x])
-        .unwrap();
+    let results = Run::new(["x"]).sample(&mut normals([0.0, 10.0]), |&x| [x]).unwrap();
     assert_eq!(results.problem(), Some(Problem::ChainsDisagree));
     let summary = json(&results.json());
     let x = &summary["parameters"][0];

@@ -24,9 +24,7 @@ pub fn normals<const M: usize>(
     centres: [f64; M],
 ) -> [Chain<(), f64, impl Kernel<f64, ()> + Send>; M] {
     std::array::from_fn(|i| {
-        independent(i as u32, move |rng| {
-            centres[i] + variate::standard_normal::<f64>(rng)
-        })
+        independent(i as u32, move |rng| centres[i] + variate::standard_normal::<f64>(rng))
     })
 }
 
@@ -34,15 +32,10 @@ pub fn normals<const M: usize>(
 pub fn read_csv(path: impl AsRef<Path>) -> (Vec<String>, Vec<Vec<f64>>) {
     let bytes = fs::read(path).unwrap();
     assert_eq!(bytes.last(), Some(&b'\n'), "the last row is cut short");
-    let mut reader = csv::ReaderBuilder::new()
-        .comment(Some(b'#'))
-        .from_reader(&bytes[..]);
+    let mut reader = csv::ReaderBuilder::new().comment(Some(b'#')).from_reader(&bytes[..]);
     let header = reader.headers().unwrap().iter().map(String::from).collect();
     let numbers = |row: csv::StringRecord| row.iter().map(|x| x.parse().unwrap()).collect();
-    (
-        header,
-        reader.records().map(|row| numbers(row.unwrap())).collect(),
-    )
+    (header, reader.records().map(|row| numbers(row.unwrap())).collect())
 }
 
 pub fn json(text: &str) -> Value {
@@ -53,9 +46,8 @@ pub fn json(text: &str) -> Value {
 pub fn contents(folder: &Path) -> Vec<(String, String)> {
     let entries = fs::read_dir(folder).unwrap().map(Result::unwrap);
     let name = |entry: &fs::DirEntry| entry.file_name().into_string().unwrap();
-    let mut files: Vec<_> = entries
-        .map(|e| (name(&e), fs::read_to_string(e.path()).unwrap()))
-        .collect();
+    let mut files: Vec<_> =
+        entries.map(|e| (name(&e), fs::read_to_string(e.path()).unwrap())).collect();
     files.sort();
     files
 }

@@ -18,11 +18,7 @@ pub fn percentile(sorted: &[f64], p: f64) -> f64 {
 
 /// How many values lie below `x`, and how many at or below it.
 pub fn ranks(sorted: &[f64], x: f64) -> [f64; 2] {
-    [
-        sorted.partition_point(|&v| v < x),
-        sorted.partition_point(|&v| v <= x),
-    ]
-    .map(|n| n as f64)
+    [sorted.partition_point(|&v| v < x), sorted.partition_point(|&v| v <= x)].map(|n| n as f64)
 }
 
 /// Rank-normalised and folded split R-hat, of chains of one even length.

@@ -12,24 +12,16 @@ fn intervals_cover_the_truth_despite_autocorrelation() {
         let truth = Normal::standard().sf(threshold.into()) as f32;
         let chances = (0..300).map(|seed| {
             let mut event = Probability::<f32>::new();
-            ar(0.9, seed)
-                .take(10_000)
-                .for_each(|x| event.push(x > threshold));
+            ar(0.9, seed).take(10_000).for_each(|x| event.push(x > threshold));
             event.estimate()
         });
         let chances: Vec<_> = chances.flatten().collect();
-        let covered = chances
-            .iter()
-            .filter(|c| c.low < truth && truth < c.high)
-            .count();
+        let covered = chances.iter().filter(|c| c.low < truth && truth < c.high).count();
         let misled = chances
             .iter()
             .filter(|c| c.is_clearly_above(truth) || c.is_clearly_below(truth))
             .count();
-        println!(
-            "P = {truth}: {covered} of {} cover, {misled} mislead",
-            chances.len()
-        );
+        println!("P = {truth}: {covered} of {} cover, {misled} mislead", chances.len());
         assert!(chances.len() >= 285 && 100 * covered >= 90 * chances.len() && misled <= 4);
     }
 }
@@ -44,10 +36,7 @@ fn an_event_never_seen_is_bounded_by_three_over_the_ess() {
     walk(standard, [0.0], 0.5, 1).sample(20_000, sinks);
     let (never, always) = (never.estimate().unwrap(), always.estimate().unwrap());
     assert!((500.0..3_000.0).contains(&never.ess), "{never:?}");
-    assert_eq!(
-        (never.high, always.low),
-        (3.0 / never.ess, 1.0 - 3.0 / never.ess)
-    );
+    assert_eq!((never.high, always.low), (3.0 / never.ess, 1.0 - 3.0 / never.ess));
     assert!(never.is_clearly_below(0.05) && !never.is_clearly_below(1e-4));
     assert!(never.to_string().starts_with("below "));
 }
@@ -55,9 +44,7 @@ fn an_event_never_seen_is_bounded_by_three_over_the_ess() {
 #[test]
 fn a_witness_gives_pure_gibbs_its_ess() {
     let mut never = Probability::new();
-    ar(0.9, 1)
-        .take(19_000)
-        .for_each(|x| report(&mut never, (false, x), DRAWN));
+    ar(0.9, 1).take(19_000).for_each(|x| report(&mut never, (false, x), DRAWN));
     assert!((700.0..1_400.0).contains(&never.estimate().unwrap().ess));
 }
 
@@ -71,10 +58,7 @@ fn a_constant_is_an_answer_only_if_it_was_drawn_afresh() {
     assert_eq!(run(DRAWN).mode(), Ok(17));
     assert_eq!(run(DRAWN).probability(17).unwrap().low, 0.999);
     assert_eq!(run(Outcome::REJECTED).mode(), Err(Problem::Stuck));
-    assert_eq!(
-        run(DRAWN.and(Outcome::REJECTED)).mode(),
-        Err(Problem::Stuck)
-    );
+    assert_eq!(run(DRAWN.and(Outcome::REJECTED)).mode(), Err(Problem::Stuck));
     assert_eq!(run(Outcome::ACCEPTED).mode(), Err(Problem::Constant));
 }
 
@@ -89,11 +73,7 @@ fn a_discrete_variable_that_switches_once_is_refused() {
 fn a_value_visited_seldom_and_at_length_has_a_wide_interval() {
     let (mut counts, mut rng) = (Counts::<f32, 3>::new(), variate::generator(1));
     for t in 0..20_000 {
-        let value = if t % 5_000 < 100 {
-            1
-        } else {
-            2 * variate::below(&mut rng, 2)
-        };
+        let value = if t % 5_000 < 100 { 1 } else { 2 * variate::below(&mut rng, 2) };
         report(&mut counts, value, DRAWN);
     }
     let chance = counts.probability(1).unwrap();

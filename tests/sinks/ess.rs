@@ -16,9 +16,7 @@ fn measure<I: Iterator<Item = f32>>(
     let (mut ratios, mut covered) = (Vec::new(), 0.0);
     for seed in 0..seeds {
         let mut sink = Ess::new();
-        stream(seed)
-            .take((true_ess * time).round() as usize)
-            .for_each(|x| sink.push(&[x]));
+        stream(seed).take((true_ess * time).round() as usize).for_each(|x| sink.push(&[x]));
         ratios.push(f64::from(sink.ess(0).unwrap()) / true_ess);
         covered += f64::from(sink.moments().mean(0).unwrap().abs() < 1.96 * sink.mcse(0).unwrap());
     }
@@ -37,24 +35,18 @@ const REQUIRED: [(f64, Span<f64>, Span<f64>, f64); 3] = [
 ];
 
 fn misses<I: Iterator<Item = f32>>(name: &str, stream: impl Fn(u64) -> I, time: f64) -> usize {
-    let rows = REQUIRED
-        .into_iter()
-        .filter(|(true_ess, middle, range, coverage)| {
-            let [low, median, high, covered] = measure(name, &stream, time, *true_ess, 500);
-            !(middle.contains(&median)
-                && range.contains(&low)
-                && range.contains(&high)
-                && covered >= *coverage)
-        });
+    let rows = REQUIRED.into_iter().filter(|(true_ess, middle, range, coverage)| {
+        let [low, median, high, covered] = measure(name, &stream, time, *true_ess, 500);
+        !(middle.contains(&median)
+            && range.contains(&low)
+            && range.contains(&high)
+            && covered >= *coverage)
+    });
     rows.count()
 }
 
 fn ar_misses(rho: f64) -> usize {
-    misses(
-        &format!("AR({rho})"),
-        |seed| ar(rho, seed),
-        (1.0 + rho) / (1.0 - rho),
-    )
+    misses(&format!("AR({rho})"), |seed| ar(rho, seed), (1.0 + rho) / (1.0 - rho))
 }
 
 #[test]
@@ -79,10 +71,7 @@ fn ess_is_accurate_on_metropolis_output() {
 
 #[test]
 fn taking_draws_as_independent_would_fail() {
-    assert_eq!(
-        misses("AR(0.3) as if independent", |seed| ar(0.3, seed), 1.0),
-        3
-    );
+    assert_eq!(misses("AR(0.3) as if independent", |seed| ar(0.3, seed), 1.0), 3);
 }
 
 #[test]
@@ -111,9 +100,6 @@ fn ess_ignores_offset_and_scale() {
     };
     let plain = ess(0.0, 1.0);
     for (offset, scale) in [(1e4, 0.1), (0.0, 1e-15), (0.0, 1e15), (1e-10, 1e-12)] {
-        assert!(
-            (ess(offset, scale) / plain - 1.0).abs() < 0.01,
-            "{offset} ± {scale}"
-        );
+        assert!((ess(offset, scale) / plain - 1.0).abs() < 0.01, "{offset} ± {scale}");
     }
 }

@@ -7,34 +7,21 @@ use chainless::variate;
 fn flagged<I: Iterator<Item = f32>>(stream: impl Fn(u64) -> I) -> [usize; 2] {
     [2_000, 20_000].map(|draws| {
         (0..100)
-            .filter(|&seed| {
-                summarise(stream(seed).take(draws))
-                    .provisional(0)
-                    .multimodal
-            })
+            .filter(|&seed| summarise(stream(seed).take(draws)).provisional(0).multimodal)
             .count()
     })
 }
 
 #[test]
 fn separated_modes_are_flagged() {
-    for (weight, distance) in [
-        (0.3, 40.0),
-        (0.3, -8.0),
-        (0.03, 12.0),
-        (0.03, -1e4),
-        (0.5, 7.0),
-    ] {
+    for (weight, distance) in [(0.3, 40.0), (0.3, -8.0), (0.03, 12.0), (0.03, -1e4), (0.5, 7.0)] {
         let counts = flagged(|seed| {
             let mut rng = variate::generator(!seed);
             normal_walk(seed)
                 .map(move |x| x + distance * f32::from(variate::unit::<f32>(&mut rng) < weight))
         });
         println!("{weight} at {distance}: {counts:?}");
-        assert!(
-            counts[0] >= 80 && counts[1] >= 99,
-            "{weight} at {distance}: {counts:?}"
-        );
+        assert!(counts[0] >= 80 && counts[1] >= 99, "{weight} at {distance}: {counts:?}");
     }
 }
 
@@ -53,11 +40,5 @@ fn single_modes_of_any_shape_are_not() {
     let counts = shapes.map(|shape| flagged(|seed| normal_walk(seed).map(shape)));
     let cauchy = flagged(cauchy_walk);
     println!("{counts:?}, Cauchy {cauchy:?}");
-    assert!(
-        counts
-            .as_flattened()
-            .iter()
-            .chain(&cauchy)
-            .all(|&count| count <= 2)
-    );
+    assert!(counts.as_flattened().iter().chain(&cauchy).all(|&count| count <= 2));
 }

@@ -12,10 +12,7 @@ fn check_accuracy(mean: f32, sd: f32, draws: u64) {
     let mut rng = variate::generator(1);
     let mut moments = Moments::new();
     let (mut sum, mut squares, mut done) = (0.0, 0.0, 0);
-    for count in (1..)
-        .map(|power| 10_u64.pow(power))
-        .take_while(|&count| count <= draws)
-    {
+    for count in (1..).map(|power| 10_u64.pow(power)).take_while(|&count| count <= draws) {
         for _ in done..count {
             let x = mean + sd * 12_f32.sqrt() * (variate::unit::<f32>(&mut rng) - 0.5);
             moments.push(&[x]);
@@ -29,26 +26,14 @@ fn check_accuracy(mean: f32, sd: f32, draws: u64) {
             f64::from(moments.variance(0).unwrap()) * (n - 1.0) / (squares - sum * sum / n) - 1.0;
         let mean_error = f64::from(moments.mean(0).unwrap()) - (f64::from(mean) + sum / n);
         let allowed = 1e-5 * sd + 0.5 * f32::EPSILON * mean.abs();
-        assert!(
-            variance_error.abs() < 1e-6,
-            "{mean} ± {sd} at {count}: {variance_error:e}"
-        );
-        assert!(
-            mean_error.abs() < allowed.into(),
-            "{mean} ± {sd} at {count}: {mean_error:e}"
-        );
+        assert!(variance_error.abs() < 1e-6, "{mean} ± {sd} at {count}: {variance_error:e}");
+        assert!(mean_error.abs() < allowed.into(), "{mean} ± {sd} at {count}: {mean_error:e}");
     }
 }
 
 #[test]
 fn moments_are_accurate_at_any_offset_and_scale() {
-    for (mean, sd) in [
-        (0.0, 1.0),
-        (100.0, 20.0),
-        (1e4, 0.1),
-        (0.0, 1e-15),
-        (-1e15, 1e15),
-    ] {
+    for (mean, sd) in [(0.0, 1.0), (100.0, 20.0), (1e4, 0.1), (0.0, 1e-15), (-1e15, 1e15)] {
         check_accuracy(mean, sd, 10_000_000);
     }
 }
@@ -67,10 +52,7 @@ fn moments_that_are_undefined_or_overflow_are_none() {
     moments.push(&[1e30_f32]);
     assert_eq!((moments.mean(0), moments.variance(0)), (Some(1e30), None));
     moments.push(&[-1e30]);
-    assert_eq!(
-        (moments.mean(0), moments.sd(0), moments.mean(1)),
-        (Some(0.0), None, None)
-    );
+    assert_eq!((moments.mean(0), moments.sd(0), moments.mean(1)), (Some(0.0), None, None));
 }
 
 #[test]

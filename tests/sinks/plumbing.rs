@@ -14,25 +14,12 @@ fn sinks_agree_with_the_stored_draws() {
     let store = |x: &[f32; 2]| draws.push(*x);
     chain.sample(
         20_000,
-        (
-            &mut best,
-            &mut acceptance,
-            Map::new(|x: &[f32; 2]| [x[0] * x[0]], &mut square),
-            store,
-        ),
+        (&mut best, &mut acceptance, Map::new(|x: &[f32; 2]| [x[0] * x[0]], &mut square), store),
     );
 
-    assert_eq!(
-        best.draw(),
-        draws
-            .iter()
-            .max_by(|a, b| standard(a).total_cmp(&standard(b)))
-    );
-    let moves = draws
-        .iter()
-        .zip([&start].into_iter().chain(&draws))
-        .filter(|(a, b)| a != b)
-        .count();
+    assert_eq!(best.draw(), draws.iter().max_by(|a, b| standard(a).total_cmp(&standard(b))));
+    let moves =
+        draws.iter().zip([&start].into_iter().chain(&draws)).filter(|(a, b)| a != b).count();
     assert_eq!(acceptance.rate(), Some(moves as f32 / 20_000.0));
     let square = square.estimate(0).unwrap();
     assert!((square.mean - 1.0).abs() < 4.0 * square.mcse, "{square}");
@@ -54,13 +41,7 @@ fn thinning_keeps_its_place_between_calls() {
     let (mut chain, mut thin) = (walk(standard, [0.0], 2.4, 1), Thin::new(7).unwrap());
     let (mut all, mut kept) = (Vec::new(), Vec::new());
     for _ in 0..100 {
-        chain.sample(
-            3,
-            (
-                |x: &[f32; 1]| all.push(*x),
-                thin.feed(|x: &[f32; 1]| kept.push(*x)),
-            ),
-        );
+        chain.sample(3, (|x: &[f32; 1]| all.push(*x), thin.feed(|x: &[f32; 1]| kept.push(*x))));
     }
     assert!(kept.iter().eq(all.iter().skip(6).step_by(7)));
     assert!(Thin::new(0).is_err());
@@ -99,14 +80,9 @@ fn sizes_are_as_documented() {
 #[test]
 fn a_summary_in_f64_resolves_what_f32_cannot() {
     let mut summary = Summary::new();
-    ar(0.5, 1)
-        .take(30_000)
-        .for_each(|x| summary.push(&[1e6 + 0.01 * f64::from(x)]));
+    ar(0.5, 1).take(30_000).for_each(|x| summary.push(&[1e6 + 0.01 * f64::from(x)]));
     let x = summary.estimate(0).unwrap();
-    assert!(
-        (x.mean - 1e6).abs() < 4.0 * x.mcse && (x.ess / 10_000.0 - 1.0).abs() < 0.15,
-        "{x}"
-    );
+    assert!((x.mean - 1e6).abs() < 4.0 * x.mcse && (x.ess / 10_000.0 - 1.0).abs() < 0.15, "{x}");
     // The standard error of this quantile is about 2e-4.
     assert!((x.q95 - 1e6 - 0.01645).abs() < 8e-4, "{x}");
 }

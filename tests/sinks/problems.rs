@@ -49,17 +49,12 @@ fn equal_draws_are_stuck_and_have_no_ess() {
 fn a_constant_refuses_only_itself_unless_it_may_be_a_frozen_block() {
     let run = |outcome| {
         let mut summary = Summary::new();
-        ar(0.3, 1)
-            .take(2_000)
-            .for_each(|x| report(&mut summary, [x, 3.3], outcome));
+        ar(0.3, 1).take(2_000).for_each(|x| report(&mut summary, [x, 3.3], outcome));
         [0, 1].map(|i| summary.estimate(i).err())
     };
     assert_eq!(run(Outcome::ACCEPTED), [None, Some(Problem::Constant)]);
     assert_eq!(run(DRAWN), [None, Some(Problem::Constant)]);
-    assert_eq!(
-        run(Outcome::ACCEPTED.and(Outcome::REJECTED)),
-        [Some(Problem::Stuck); 2]
-    );
+    assert_eq!(run(Outcome::ACCEPTED.and(Outcome::REJECTED)), [Some(Problem::Stuck); 2]);
     assert_eq!(run(DRAWN.and(Outcome::REJECTED)), [Some(Problem::Stuck); 2]);
 }
 
@@ -71,10 +66,7 @@ fn one_event_refuses_summaries_and_probabilities_alike_even_when_thinned() {
         (Events::FAILED, Some(Problem::FailedConditional)),
         (Events::NOT_WARMED_UP, Some(Problem::NotWarmedUp)),
         (Events::MISSED_MODE, Some(Problem::MissedMode)),
-        (
-            Events::UNBOUNDED | Events::NOT_WARMED_UP,
-            Some(Problem::Drift),
-        ),
+        (Events::UNBOUNDED | Events::NOT_WARMED_UP, Some(Problem::Drift)),
     ] {
         let (mut summary, mut positive) = (Summary::new(), Probability::<f32>::new());
         let mut thin = Thin::new(4).unwrap();
@@ -83,20 +75,14 @@ fn one_event_refuses_summaries_and_probabilities_alike_even_when_thinned() {
             report(thin.feed(&mut summary), [x], outcome);
             report(&mut positive, x > 0.0, outcome);
         }
-        assert_eq!(
-            [summary.estimate(0).err(), positive.estimate().err()],
-            [expected; 2]
-        );
+        assert_eq!([summary.estimate(0).err(), positive.estimate().err()], [expected; 2]);
     }
 }
 
 #[test]
 fn an_infinite_density_is_a_problem_and_nan_is_only_counted() {
     let beyond = |value| move |x: &[f32; 1]| if x[0] > 3.0 { value } else { standard(x) };
-    assert_eq!(
-        verdict(beyond(f32::INFINITY), [0.0], 2.4, 1),
-        Some(Problem::InfiniteDensity)
-    );
+    assert_eq!(verdict(beyond(f32::INFINITY), [0.0], 2.4, 1), Some(Problem::InfiniteDensity));
     let (mut summary, mut acceptance) = (Summary::new(), Acceptance::new());
     walk(beyond(f32::NAN), [0.0], 2.4, 1).sample(5_000, (&mut summary, &mut acceptance));
     assert!(summary.estimate(0).is_ok() && acceptance.nan_steps() > 100);
@@ -109,11 +95,7 @@ impl Target<[f32; 1]> for Between {
     type Float = f32;
 
     fn log_density(&mut self, &[x]: &[f32; 1]) -> f32 {
-        if self.0 < x && x < self.1 {
-            0.0
-        } else {
-            f32::NEG_INFINITY
-        }
+        if self.0 < x && x < self.1 { 0.0 } else { f32::NEG_INFINITY }
     }
 }
 
@@ -141,10 +123,7 @@ fn a_summary_must_not_span_a_change_of_target() {
 #[test]
 fn floats_that_are_too_coarse_are_named() {
     let offset = |constant: f32| verdict(move |x: &[f32; 1]| constant + standard(x), [0.0], 2.4, 1);
-    assert_eq!(
-        [offset(-1e8), offset(-1e5)],
-        [Some(Problem::CoarseDensity), None]
-    );
+    assert_eq!([offset(-1e8), offset(-1e5)], [Some(Problem::CoarseDensity), None]);
     for (sd, step, expected) in [
         (0.01, 0.001, Some(Problem::CoarsePosition)),
         (0.01, 0.024, Some(Problem::CoarsePosition)),
@@ -153,36 +132,24 @@ fn floats_that_are_too_coarse_are_named() {
         (1.0, 2.4, None),
     ] {
         let target = |x: &[f32; 1]| standard(&[(x[0] - 1e6) / sd]);
-        assert_eq!(
-            verdict(target, [1e6], step, 1),
-            expected,
-            "sd {sd}, step {step}"
-        );
+        assert_eq!(verdict(target, [1e6], step, 1), expected, "sd {sd}, step {step}");
     }
 }
 
 #[test]
 fn a_coarse_coordinate_refuses_the_others() {
     let mut summary = Summary::new();
-    ar(0.3, 1)
-        .take(2_000)
-        .for_each(|x| report(&mut summary, [x, 1e6], Outcome::ACCEPTED));
+    ar(0.3, 1).take(2_000).for_each(|x| report(&mut summary, [x, 1e6], Outcome::ACCEPTED));
     assert_eq!(summary.estimate(0), Err(Problem::CoarsePosition));
 }
 
 #[test]
 fn overflow_underflow_and_nan_are_problems() {
     for scale in [1e-30, 1e-19, 1e18, 1e25, 5e37] {
-        assert_eq!(
-            refusal(ar(0.3, 1).take(5_000).map(|x| scale * x)),
-            Some(Problem::ExtremeScale)
-        );
+        assert_eq!(refusal(ar(0.3, 1).take(5_000).map(|x| scale * x)), Some(Problem::ExtremeScale));
     }
     for bad in [f32::NAN, f32::INFINITY, f32::NEG_INFINITY] {
-        assert_eq!(
-            refusal(ar(0.3, 1).take(5_000).chain([bad])),
-            Some(Problem::NonFiniteDraw)
-        );
+        assert_eq!(refusal(ar(0.3, 1).take(5_000).chain([bad])), Some(Problem::NonFiniteDraw));
     }
 }
 
@@ -192,13 +159,7 @@ fn an_improper_coordinate_refuses_every_parameter() {
         .map(|seed| verdict(|x: &[f32; 2]| standard(&[x[0]]), [0.0; 2], 2.4, seed))
         .collect();
     assert!(verdicts.iter().all(Option::is_some));
-    assert!(
-        verdicts
-            .iter()
-            .filter(|&&verdict| verdict == Some(Problem::Drift))
-            .count()
-            >= 80
-    );
+    assert!(verdicts.iter().filter(|&&verdict| verdict == Some(Problem::Drift)).count() >= 80);
 }
 
 #[test]
@@ -218,17 +179,9 @@ fn halves_of_different_spread_disagree() {
 #[test]
 fn a_sticky_spell_refuses_until_the_run_dwarfs_it() {
     let with_spell = |count| {
-        refusal(
-            normal_walk(1)
-                .take(20_000)
-                .chain([1.0; 250])
-                .chain(normal_walk(2).take(count)),
-        )
+        refusal(normal_walk(1).take(20_000).chain([1.0; 250]).chain(normal_walk(2).take(count)))
     };
-    assert_eq!(
-        [with_spell(20_000), with_spell(400_000)],
-        [Some(Problem::StickySpell), None]
-    );
+    assert_eq!([with_spell(20_000), with_spell(400_000)], [Some(Problem::StickySpell), None]);
 }
 
 #[test]
@@ -248,20 +201,15 @@ fn healthy_runs_of_seven_parameters_are_seldom_refused() {
         for _ in 0..4_000 + 16 * seed {
             summary.push(&streams.each_mut().map(|stream| stream.next().unwrap()));
         }
-        summary
-            .estimate(0)
-            .inspect_err(|problem| println!("{seed}: {problem:?}"))
-            .is_err()
+        summary.estimate(0).inspect_err(|problem| println!("{seed}: {problem:?}")).is_err()
     });
     assert!(refused.count() < 5);
 }
 
 #[test]
 fn codes_are_stable() {
-    let names: Vec<_> = (0..=255)
-        .filter_map(Problem::from_code)
-        .map(|p| format!("{} {p:?}", p.code()))
-        .collect();
+    let names: Vec<_> =
+        (0..=255).filter_map(Problem::from_code).map(|p| format!("{} {p:?}", p.code())).collect();
     assert_eq!(
         names.join(", "),
         "1 TooFewDraws, 2 NoSuchIndex, 3 TargetChanged, 4 FailedConditional, 5 InfiniteDensity, \
@@ -270,8 +218,5 @@ fn codes_are_stable() {
          16 ChainsDisagree, 17 Drift, 18 LowEss, 19 HalvesDisagree, 20 Constant, 21 TooManyValues, \
          22 Divergent"
     );
-    assert_eq!(
-        Error::from(Problem::LowEss).to_string(),
-        Problem::LowEss.message()
-    );
+    assert_eq!(Error::from(Problem::LowEss).to_string(), Problem::LowEss.message());
 }

@@ -38,21 +38,13 @@ const STREAMS: [(&str, Stream); 8] = [
             0.0.. => k * 4_f64.ln() - statrs::function::gamma::ln_gamma(k + 1.0),
             _ => f64::NEG_INFINITY,
         };
-        Box::new(metropolis(
-            density,
-            |k, rng| k + (3.0 * normal(rng)).round(),
-            seed,
-        ))
+        Box::new(metropolis(density, |k, rng| k + (3.0 * normal(rng)).round(), seed))
     }),
-    ("many integers", |seed| {
-        Box::new(normal_walk(seed).map(|x| (40.0 * x).round()))
-    }),
+    ("many integers", |seed| Box::new(normal_walk(seed).map(|x| (40.0 * x).round()))),
     ("spike and slab", |seed| {
         Box::new(normal_walk(seed).map(|x| if x.abs() < 0.3 { 0.0 } else { x }))
     }),
-    ("log-normal", |seed| {
-        Box::new(normal_walk(seed).map(|x| (3.0 * x).exp()))
-    }),
+    ("log-normal", |seed| Box::new(normal_walk(seed).map(|x| (3.0 * x).exp()))),
     ("slow", |seed| Box::new(ar(0.999, seed))),
 ];
 
@@ -61,11 +53,7 @@ fn is_accurate(name: &str, runs: impl Iterator<Item = [f64; 2]>) -> bool {
     let runs: Vec<_> = runs.collect();
     let ninth = |i: usize| sorted(runs.iter().map(|run| run[i]).collect())[runs.len() * 9 / 10 - 1];
     println!("{name}: {:.2} and {:.2}", ninth(0), ninth(1));
-    10 * runs
-        .iter()
-        .filter(|[main, any]| *main <= 1.5 && *any <= 3.0)
-        .count()
-        >= 9 * runs.len()
+    10 * runs.iter().filter(|[main, any]| *main <= 1.5 && *any <= 3.0).count() >= 9 * runs.len()
 }
 
 fn errors_of(draws: Vec<f32>) -> [f64; 2] {
@@ -96,9 +84,7 @@ fn quantiles_stay_accurate_in_long_runs() {
 }
 
 fn errors_after_a_move(shift: f32, scale: f32, seed: u64) -> [f64; 2] {
-    let late = normal_walk(seed + 100)
-        .take(15_000)
-        .map(|x| shift + scale * x);
+    let late = normal_walk(seed + 100).take(15_000).map(|x| shift + scale * x);
     errors_of(normal_walk(seed).take(35_000).chain(late).collect())
 }
 
@@ -121,11 +107,8 @@ fn a_late_spike_inside_a_cell_is_misplaced_by_at_most_a_full_cell() {
 fn pooled_quantiles_match_all_the_draws() {
     for (name, stream) in STREAMS {
         let runs = (0..20).map(|seed| {
-            let chains = [1, 2, 3].map(|k| {
-                stream(4 * seed + k)
-                    .take(2_000 * k as usize)
-                    .collect::<Vec<_>>()
-            });
+            let chains = [1, 2, 3]
+                .map(|k| stream(4 * seed + k).take(2_000 * k as usize).collect::<Vec<_>>());
             let summaries = chains.clone().map(summarise);
             errors(&chains.concat(), |p| Pool::new(&summaries).quantile(0, p))
         });
@@ -135,10 +118,7 @@ fn pooled_quantiles_match_all_the_draws() {
 
 #[test]
 fn a_few_discrete_values_are_exact() {
-    let draws: Vec<_> = normal_walk(1)
-        .take(50_000)
-        .map(|x| 0.1 * (4.0 * x).round())
-        .collect();
+    let draws: Vec<_> = normal_walk(1).take(50_000).map(|x| 0.1 * (4.0 * x).round()).collect();
     assert!(errors_of(draws)[1] < 1e-4);
 }
 

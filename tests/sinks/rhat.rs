@@ -11,9 +11,7 @@ type Fault = fn(f32, u64, f32) -> f32;
 
 const HEALTHY: Fault = |x, _, _| x;
 const FAULTS: [(&str, Fault); 3] = [
-    ("a third of the variance", |x, chain, _| {
-        if chain == 0 { x / 3_f32.sqrt() } else { x }
-    }),
+    ("a third of the variance", |x, chain, _| if chain == 0 { x / 3_f32.sqrt() } else { x }),
     ("shifted Cauchy", |x, chain, _| {
         let uniform = statrs::function::erf::erf(f64::from(x) / 2_f64.sqrt());
         (uniform * std::f64::consts::FRAC_PI_2).tan() as f32 + if chain == 0 { 2.0 } else { 0.0 }
@@ -24,9 +22,7 @@ const FAULTS: [(&str, Fault); 3] = [
 fn chains(rho: f64, fault: Fault, draws: usize, seed: u64) -> [Vec<f32>; 4] {
     [0, 1, 2, 3].map(|chain| {
         let series = ar(rho, 4 * seed + chain).take(draws).enumerate();
-        series
-            .map(|(t, x)| fault(x, chain, t as f32 / draws as f32))
-            .collect()
+        series.map(|(t, x)| fault(x, chain, t as f32 / draws as f32)).collect()
     })
 }
 
@@ -35,9 +31,7 @@ fn the_batch_rhat_is_arviz_s() {
     let series = |fault: Fault| {
         [0, 1, 2, 3].map(|chain| {
             let draw = |t: u64| ((t * t * 31 + (chain + 1) * t * 57) % 101) as f32 - 50.0;
-            (0..200)
-                .map(|t| fault(draw(t), chain, t as f32 / 200.0))
-                .collect()
+            (0..200).map(|t| fault(draw(t), chain, t as f32 / 200.0)).collect()
         })
     };
     // `arviz.rhat` of ArviZ 0.23, on the same numbers.
@@ -58,16 +52,12 @@ fn rhat_is_close_to_the_batch_answer() {
         ("slow", 0.95, HEALTHY),
         ("integers", 0.9, |x, _, _| (2.0 * x).round()),
     ];
-    for (name, rho, fault) in FAULTS
-        .map(|(name, fault)| (name, 0.3, fault))
-        .into_iter()
-        .chain(others)
+    for (name, rho, fault) in
+        FAULTS.map(|(name, fault)| (name, 0.3, fault)).into_iter().chain(others)
     {
         let gaps = (0..100).map(|seed| {
             let chains = chains(rho, fault, 2_048, seed);
-            let rhat = Pool::new(&chains.clone().map(summarise))
-                .provisional(0)
-                .rhat;
+            let rhat = Pool::new(&chains.clone().map(summarise)).provisional(0).rhat;
             (f64::from(rhat) - batch::rhat(&chains)).abs()
         });
         let gap = percentile(&sorted(gaps.collect()), 0.95);
@@ -80,9 +70,7 @@ fn check_alarms(seeds: u64) {
     for draws in [2_048, 2_100, 3_000] {
         let alarms = |fault| {
             let refused = |&seed: &u64| {
-                Pool::new(&chains(0.3, fault, draws, seed).map(summarise))
-                    .estimate(0)
-                    .is_err()
+                Pool::new(&chains(0.3, fault, draws, seed).map(summarise)).estimate(0).is_err()
             };
             (0..seeds).filter(refused).count() as f64 / seeds as f64
         };
@@ -105,15 +93,9 @@ fn faults_are_flagged_and_health_is_not_over_many_seeds() {
 
 #[test]
 fn pooling_gives_the_moments_and_the_ess_of_all_the_draws() {
-    let chains = [1, 2, 3].map(|k| {
-        ar(0.5, k)
-            .take(20_000 * k as usize)
-            .map(|x| 5.0 + x)
-            .collect::<Vec<_>>()
-    });
-    let pooled = Pool::new(&chains.clone().map(summarise))
-        .estimate(0)
-        .unwrap();
+    let chains = [1, 2, 3]
+        .map(|k| ar(0.5, k).take(20_000 * k as usize).map(|x| 5.0 + x).collect::<Vec<_>>());
+    let pooled = Pool::new(&chains.clone().map(summarise)).estimate(0).unwrap();
     let all = widen(&chains.concat());
     assert!((f64::from(pooled.mean) - (&all).mean()).abs() < 1e-6);
     assert!((f64::from(pooled.sd) - all.std_dev()).abs() < 1e-6);
@@ -134,31 +116,20 @@ fn marginals_pool_as_summaries_do() {
     assert_eq!(lists[0][0].estimate(), summaries[0].estimate(0));
     lists[1].clear();
     assert_eq!(Pool::new(&lists).estimate(0), Err(Problem::NoSuchIndex));
-    assert_eq!(
-        Pool::new(&summaries[..0]).estimate(0),
-        Err(Problem::TooFewDraws)
-    );
+    assert_eq!(Pool::new(&summaries[..0]).estimate(0), Err(Problem::TooFewDraws));
 }
 
 #[test]
 fn a_frozen_chain_refuses_the_pool() {
-    let summaries = chains(
-        0.3,
-        |x, chain, _| if chain == 2 { 0.1 } else { x },
-        2_000,
-        1,
-    )
-    .map(summarise);
+    let summaries =
+        chains(0.3, |x, chain, _| if chain == 2 { 0.1 } else { x }, 2_000, 1).map(summarise);
     assert_eq!(Pool::new(&summaries).estimate(0), Err(Problem::Stuck));
 }
 
 #[test]
 fn separated_chains_have_a_tiny_pooled_ess() {
     let summaries = chains(0.0, |x, chain, _| x + 10.0 * chain as f32, 2_000, 1).map(summarise);
-    assert_eq!(
-        Pool::new(&summaries).estimate(0),
-        Err(Problem::ChainsDisagree)
-    );
+    assert_eq!(Pool::new(&summaries).estimate(0), Err(Problem::ChainsDisagree));
     assert!(Pool::new(&summaries).provisional(0).ess < 10.0);
 }
 
@@ -169,11 +140,7 @@ fn a_shared_seed_is_flagged_whatever_the_lengths() {
         walk(standard::<2>, [0.0; 2], 1.7, seed).sample(draws, &mut summary);
         summary
     };
-    assert!(
-        Pool::new(&[run(1, 5_000), run(2, 5_000)])
-            .estimate(0)
-            .is_ok()
-    );
+    assert!(Pool::new(&[run(1, 5_000), run(2, 5_000)]).estimate(0).is_ok());
     let pool = [run(1, 5_000), run(2, 5_000), run(1, 7_000)];
     assert_eq!(Pool::new(&pool).estimate(0), Err(Problem::DuplicateChains));
 }

@@ -8,10 +8,7 @@ use crate::forge::checksummed;
 use crate::models::*;
 
 pub fn frame_of(summary: &Summary<f32, 3>, sequence: u16) -> Vec<u8> {
-    summary
-        .estimate_frame(sequence, &mut [0; 51])
-        .unwrap()
-        .to_vec()
+    summary.estimate_frame(sequence, &mut [0; 51]).unwrap().to_vec()
 }
 
 #[test]
@@ -24,21 +21,12 @@ fn three_estimates_fit_51_bytes_and_arrive_exactly() {
     assert_eq!((frame.sequence(), frame.estimates().count()), (65_535, 3));
     for (i, found) in frame.estimates().flatten().enumerate() {
         let sent = summary.estimate(i).unwrap();
-        assert_eq!(
-            [found.mean, found.sd, found.mcse],
-            [sent.mean, sent.sd, sent.mcse]
-        );
+        assert_eq!([found.mean, found.sd, found.mcse], [sent.mean, sent.sd, sent.mcse]);
         assert!((found.ess / sent.ess - 1.0).abs() < 1e-5 && !found.multimodal);
     }
     assert!(frame.estimates().all(|estimate| estimate.is_ok()));
-    assert_eq!(
-        EstimateFrame::<f64>::open(message).unwrap_err(),
-        SnapshotError::OtherFloat.into()
-    );
-    assert_eq!(
-        summary.clone().restore(message),
-        Err(SnapshotError::OtherKind.into())
-    );
+    assert_eq!(EstimateFrame::<f64>::open(message).unwrap_err(), SnapshotError::OtherFloat.into());
+    assert_eq!(summary.clone().restore(message), Err(SnapshotError::OtherKind.into()));
 }
 
 #[test]
@@ -50,9 +38,7 @@ fn the_status_carries_problems_and_modes() {
     let mut bytes = frame_of(&summary, 0);
     let message = unframe(&mut bytes).unwrap();
     let status = EstimateFrame::<f32>::open(message).unwrap().estimates();
-    let status: Vec<_> = status
-        .map(|estimate| estimate.map(|e| e.multimodal))
-        .collect();
+    let status: Vec<_> = status.map(|estimate| estimate.map(|e| e.multimodal)).collect();
     assert_eq!(status, [Ok(true), Ok(false), Err(Problem::Constant)]);
 
     let mut later = message.to_vec();
@@ -79,24 +65,15 @@ fn checking_once_gives_the_verdicts_of_checking_each() {
 #[test]
 fn one_damaged_frame_among_100_costs_only_itself() {
     let summary = summary_of(1_000);
-    let frames: Vec<_> = (0..100)
-        .map(|sequence| frame_of(&summary, sequence))
-        .collect();
+    let frames: Vec<_> = (0..100).map(|sequence| frame_of(&summary, sequence)).collect();
     // Every bit between the zeros of frame 41.
     for bit in 8..8 * 50 {
         let mut stream = frames.concat();
         stream[41 * 51 + bit / 8] ^= 1 << (bit % 8);
         let received = stream.split_mut(|&byte| byte == 0).filter_map(|frame| {
-            Some(
-                EstimateFrame::<f32>::open(unframe(frame).ok()?)
-                    .ok()?
-                    .sequence(),
-            )
+            Some(EstimateFrame::<f32>::open(unframe(frame).ok()?).ok()?.sequence())
         });
-        assert!(
-            received.eq((0..100).filter(|&sequence| sequence != 41)),
-            "bit {bit}"
-        );
+        assert!(received.eq((0..100).filter(|&sequence| sequence != 41)), "bit {bit}");
     }
 }
 
@@ -105,10 +82,8 @@ fn a_frame_holds_the_snapshot_and_fits_its_stated_size() {
     fn check<const N: usize>() {
         // With no zero among them, these bytes grow the most.
         for value in [[0xee_u8; N], [0; N]] {
-            let mut frame = value
-                .save_frame(&mut vec![0; <[u8; N]>::MAX_FRAME_BYTES])
-                .unwrap()
-                .to_vec();
+            let mut frame =
+                value.save_frame(&mut vec![0; <[u8; N]>::MAX_FRAME_BYTES]).unwrap().to_vec();
             let zeros: Vec<_> = (0..frame.len()).filter(|&at| frame[at] == 0).collect();
             assert_eq!(zeros, [0, frame.len() - 1]);
             assert_eq!(unframe(&mut frame).unwrap(), bytes_of(&value));

@@ -27,10 +27,7 @@ impl<T: Float> Gradient<[T; 3]> for Ridge<T> {
     fn log_density_and_gradient(&mut self, x: &[T; 3]) -> (T, [T; 3]) {
         let (half, four) = (T::of(0.5), T::of(4.0));
         let [a, b, c] = [x[0] - self.centre, four * (x[1] - x[0]), x[2] - T::ONE];
-        (
-            -half * (a * a + b * b + c * c),
-            [four * b - a, -four * b, -c],
-        )
+        (-half * (a * a + b * b + c * c), [four * b - a, -four * b, -c])
     }
 }
 

@@ -43,19 +43,13 @@ fn rounding_is_not_new_data_but_a_hundredth_is() {
     let verdict = |then: f64, now: f64| {
         let flat = |height: f64| Chain::new(move |_: &[f64; 1]| height, [0.0], 1).unwrap();
         let narrow = |height: f64| Chain::new(move |_: &[f32; 1]| height as f32, [0.0], 1).unwrap();
-        [
-            flat(now).restore(&saved(&flat(then))),
-            narrow(now).restore(&saved(&narrow(then))),
-        ]
-        .map(Result::unwrap)
+        [flat(now).restore(&saved(&flat(then))), narrow(now).restore(&saved(&narrow(then)))]
+            .map(Result::unwrap)
     };
     for height in [0.0, -1e-4, 3.0, -700.0] {
         assert_eq!(verdict(height, height + 2e-4), [Resumed::AsSaved; 2]);
         assert_eq!(verdict(height, height + 0.01), [Resumed::NewData; 2]);
     }
     assert_eq!(verdict(-3.0, 3.0), [Resumed::NewData; 2]);
-    assert_eq!(
-        verdict(-1e7, -1e7 + 2.0),
-        [Resumed::NewData, Resumed::AsSaved]
-    );
+    assert_eq!(verdict(-1e7, -1e7 + 2.0), [Resumed::NewData, Resumed::AsSaved]);
 }

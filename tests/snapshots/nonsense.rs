@@ -27,26 +27,14 @@ pub fn cases(cases: u32) -> ProptestConfig {
 
 /// The snapshot with a few parts of its body replaced by extreme floats, extreme integers or noise.
 fn mutated(snapshot: &[u8], rng: &mut DefaultRng) -> Vec<u8> {
-    const FLOATS: [f32; 9] = [
-        0.0,
-        -1.0,
-        1e-45,
-        1e-30,
-        1e30,
-        f32::MAX,
-        f32::MIN,
-        f32::INFINITY,
-        f32::NAN,
-    ];
+    const FLOATS: [f32; 9] =
+        [0.0, -1.0, 1e-45, 1e-30, 1e30, f32::MAX, f32::MIN, f32::INFINITY, f32::NAN];
     let mut bytes = snapshot.to_vec();
     for _ in 0..=below(rng, 3) {
         let at = HEADER + below(rng, (bytes.len() - HEADER - 4) as u32) as usize;
         let (length, patch) = match below(rng, 8) {
             0..3 => (4, FLOATS[below(rng, 9) as usize].to_le_bytes().to_vec()),
-            3 => (
-                1 + below(rng, 2) as usize,
-                vec![0xff, 0xff, 0xff, 0xff, 0x0f],
-            ),
+            3 => (1 + below(rng, 2) as usize, vec![0xff, 0xff, 0xff, 0xff, 0x0f]),
             4 => (5, vec![0xff, 0xff, 0xff, 0xff, 0x0f]),
             5 => (1, vec![below(rng, 10) as u8]),
             _ => (1, vec![rng.next_u32() as u8]),
@@ -81,30 +69,16 @@ pub fn fuzz_chain<K: Stored + Clone + Kernel<[f32; 3], Ridge>>(
             chain.sample(5, is_finite);
         }
     }
-    assert!(
-        accepted > tries / 20,
-        "too little got past the checks to test anything"
-    );
+    assert!(accepted > tries / 20, "too little got past the checks to test anything");
 }
 
 fn fuzz_sinks(tries: u32) {
     let rng = &mut generator(tries.into());
     let (mut small, mut chain) = (
-        <(
-            Counts<f32, 2>,
-            Covariance<f32, 3>,
-            Autocorrelation<f32, 3, 2>,
-        )>::default(),
+        <(Counts<f32, 2>, Covariance<f32, 3>, Autocorrelation<f32, 3, 2>)>::default(),
         warmed(900),
     );
-    chain.sample(
-        300,
-        (
-            |x: &[f32; 3]| small.0.push(x[0] as usize),
-            &mut small.1,
-            &mut small.2,
-        ),
-    );
+    chain.sample(300, (|x: &[f32; 3]| small.0.push(x[0] as usize), &mut small.1, &mut small.2));
     let (summary, sound_small) = (bytes_of(&summary_of(700)), bytes_of(&small));
     for _ in 0..tries {
         let (bytes, mut restored) = (mutated(&summary, rng), Summary::<f32, 3>::new());
@@ -141,11 +115,7 @@ fn fuzz(tries: u32) {
     fuzz_chain(Nuts::<f32, 3, 4>::untuned(), 3, tries / 2);
     fuzz_chain(Hmc::<f32, 3, 16>::untuned(), 3, tries / 2);
     fuzz_chain(Slice::new(), 3, tries / 4);
-    fuzz_chain(
-        Tempering::new([const { AdaptiveWalk::new() }; 4]),
-        53,
-        tries / 2,
-    );
+    fuzz_chain(Tempering::new([const { AdaptiveWalk::new() }; 4]), 53, tries / 2);
     fuzz_sinks(tries / 4);
 }
 

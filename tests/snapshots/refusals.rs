@@ -15,9 +15,7 @@ fn refuser() -> impl FnMut(&[u8]) -> SnapshotError {
     let mut chain = warmed(900);
     let (before, whole) = (saved(&chain), format!("{chain:?}"));
     move |bytes| {
-        let Err(Error::Snapshot(error)) = chain.restore(bytes) else {
-            panic!("not refused")
-        };
+        let Err(Error::Snapshot(error)) = chain.restore(bytes) else { panic!("not refused") };
         assert_eq!(saved(&chain), before);
         assert!(error != Invalid || format!("{chain:?}") == whole);
         error
@@ -44,14 +42,9 @@ fn other_contents_are_named() {
     assert_eq!(refusal(&[0; 100]), Absent);
     assert_eq!(refusal(&bytes_of(&summary_of(10))), OtherKind);
     assert_eq!(refusal(&saved(&on_ridge(AdaptiveWalk::new()))), OtherShape);
+    assert_eq!(refusal(&saved(&Chain::new(two_modes, [0.0; 2], 1).unwrap())), OtherShape);
     assert_eq!(
-        refusal(&saved(&Chain::new(two_modes, [0.0; 2], 1).unwrap())),
-        OtherShape
-    );
-    assert_eq!(
-        refusal(&saved(
-            &Chain::new(Ridge { centre: 1.0_f64 }, [0.0; 3], 1).unwrap()
-        )),
+        refusal(&saved(&Chain::new(Ridge { centre: 1.0_f64 }, [0.0; 3], 1).unwrap())),
         OtherFloat
     );
 
@@ -60,29 +53,17 @@ fn other_contents_are_named() {
     assert_eq!(refusal(&resealed(later)), LaterVersion);
 
     let summary = bytes_of(&summary_of(10));
-    assert_eq!(
-        Summary::<f32, 2>::new().restore(&summary),
-        Err(OtherShape.into())
-    );
-    assert_eq!(
-        Summary::<f64, 3>::new().restore(&summary),
-        Err(OtherFloat.into())
-    );
+    assert_eq!(Summary::<f32, 2>::new().restore(&summary), Err(OtherShape.into()));
+    assert_eq!(Summary::<f64, 3>::new().restore(&summary), Err(OtherFloat.into()));
 }
 
 #[test]
 fn impossible_values_are_refused() {
     let (chain, mut refusal) = (warmed(2_000), refuser());
-    assert_eq!(
-        refusal(&with_float(&saved(&chain), chain.position()[0], f32::NAN)),
-        Invalid
-    );
+    assert_eq!(refusal(&with_float(&saved(&chain), chain.position()[0], f32::NAN)), Invalid);
     // A fresh explorer's widths are a tenth of the start.
     for width in [0.0, -1.0, f32::INFINITY] {
-        assert_eq!(
-            refusal(&with_float(&saved(&warmed(0)), 0.05, width)),
-            Invalid
-        );
+        assert_eq!(refusal(&with_float(&saved(&warmed(0)), 0.05, width)), Invalid);
     }
     let mut longer = saved(&chain);
     longer.push(0);
@@ -90,10 +71,7 @@ fn impossible_values_are_refused() {
 
     let mut walk = on_ridge(Metropolis::new(GaussianWalk::new(1.0)));
     let dead_generator = [&saved(&walk)[..HEADER + 17], &[0; 4 + 1 + 4]].concat();
-    assert_eq!(
-        walk.restore(&resealed(dead_generator.clone())),
-        Err(Invalid.into())
-    );
+    assert_eq!(walk.restore(&resealed(dead_generator.clone())), Err(Invalid.into()));
     let mut live_generator = dead_generator;
     live_generator[HEADER + 17] = 1;
     assert!(walk.restore(&resealed(live_generator)).is_ok());
@@ -106,10 +84,7 @@ fn constraints_must_be_the_same_and_must_hold() {
     chain.warm_up(100);
     let bytes = saved(&chain);
     assert_eq!(under(Positive).restore(&bytes), Err(OtherShape.into()));
-    assert_eq!(
-        under(Between(0.0, 3.0)).restore(&bytes),
-        Err(OtherShape.into())
-    );
+    assert_eq!(under(Between(0.0, 3.0)).restore(&bytes), Err(OtherShape.into()));
     let outside = with_float(&bytes, chain.position()[2], 2.5);
     assert_eq!(chain.restore(&outside), Err(Invalid.into()));
 }
@@ -128,10 +103,7 @@ fn a_finite_state_must_exist() {
 fn an_idle_chain_has_its_settings_checked() {
     let walk = |sd| Metropolis::new(GaussianWalk::new(sd));
     let mut chain: RidgeChain<_> = Chain::idle(RIDGE, [0.0; 3], walk(-1.0));
-    assert!(matches!(
-        chain.restore(&saved(&on_ridge(walk(1.0)))),
-        Err(Error::Argument(_))
-    ));
+    assert!(matches!(chain.restore(&saved(&on_ridge(walk(1.0)))), Err(Error::Argument(_))));
     assert_eq!(chain.save(&mut [0; 100]), Err(Idle.into()));
 }
 

@@ -34,11 +34,8 @@ where
     let new = |target, seed| {
         Chain::with_kernel(target, start.clone(), kernel.clone(), generator(seed)).unwrap()
     };
-    let (mut straight, mut hopper, mut used) = (
-        new(target.clone(), 1),
-        new(target.clone(), 1),
-        new(target, 2),
-    );
+    let (mut straight, mut hopper, mut used) =
+        (new(target.clone(), 1), new(target.clone(), 1), new(target, 2));
     used.warm_up(700);
     for (leg, &warm_up) in legs.iter().enumerate() {
         for step in 0..warm_up + 20 {
@@ -49,11 +46,7 @@ where
                 hopper = used.clone();
                 hopper.update_target(|target| *target = data);
             }
-            assert_eq!(
-                hopper.restore(&bytes),
-                Ok(Resumed::AsSaved),
-                "leg {leg}, step {step}"
-            );
+            assert_eq!(hopper.restore(&bytes), Ok(Resumed::AsSaved), "leg {leg}, step {step}");
             let [expected, found] = [&mut straight, &mut hopper].map(|chain| {
                 let mut last = Last::default();
                 if step < warm_up {
@@ -78,9 +71,7 @@ where
 {
     let start = [0.2, 0.3, 0.5].map(T::of);
     let legs = [30, steps, 50, steps / 2];
-    hop(Ridge { centre: T::ONE }, start, kernel, &legs, |ridge| {
-        ridge.centre *= T::of(2.5)
-    });
+    hop(Ridge { centre: T::ONE }, start, kernel, &legs, |ridge| ridge.centre *= T::of(2.5));
 }
 
 #[test]
@@ -107,10 +98,7 @@ fn scouts_resume_while_they_find_a_mode() {
     chain.warm_up(5_000);
     let mut far = 0;
     chain.sample(100, |x: &[f32; 2]| far += u32::from(x[0] < 0.0));
-    assert!(
-        far > 10,
-        "the far mode was not found, so this tests too little"
-    );
+    assert!(far > 10, "the far mode was not found, so this tests too little");
 }
 
 #[test]
@@ -149,10 +137,7 @@ fn hamiltonian_kernels_resume() {
     hop_on_ridge(Nuts::<f32, 3>::new(), 200);
     hop_on_ridge(Hmc::<f32, 3>::new(), 200);
     hop_on_ridge(Hmc::<f64, 3, _, _>::diagonal(), 200);
-    hop_on_ridge(
-        Constrained::new([Positive, Free, Between(0.0, 3.0)], Nuts::<f32, 3>::new()),
-        200,
-    );
+    hop_on_ridge(Constrained::new([Positive, Free, Between(0.0, 3.0)], Nuts::<f32, 3>::new()), 200);
 }
 
 #[test]
@@ -173,46 +158,25 @@ fn four_temperatures_resume() {
     hop_on_ridge::<f32, _>(Tempering::new([const { Auto::new() }; 4]), 900);
     hop_on_ridge::<f64, _>(Tempering::new([const { Nuts::new() }; 4]), 400);
     let ladder = || Tempering::new([const { AdaptiveWalk::new() }; 4]);
-    hop_on_ridge::<f32, _>(
-        Constrained::new([Positive, Free, Between(0.0, 3.0)], ladder()),
-        800,
-    );
+    hop_on_ridge::<f32, _>(Constrained::new([Positive, Free, Between(0.0, 3.0)], ladder()), 800);
     let in_block = Block::span::<0, 1>(Tempering::new([const { Slice::new() }; 4]));
-    hop_on_ridge::<f32, _>(
-        RandomScan::new((in_block, Block::span::<1, 2>(Slice::new()))),
-        1_200,
-    );
+    hop_on_ridge::<f32, _>(RandomScan::new((in_block, Block::span::<1, 2>(Slice::new()))), 1_200);
 }
 
 #[test]
 fn a_tempered_struct_resumes() {
     let density = |s: &State| -f32::from(s.count).abs();
-    let walk = Block::new(
-        |s: &mut State| &mut s.count,
-        Metropolis::new(IntegerWalk::new(2)),
-    );
-    hop(
-        density,
-        State::BLANK,
-        Tempering::new([walk; 4]),
-        &[500],
-        |_| (),
-    );
+    let walk = Block::new(|s: &mut State| &mut s.count, Metropolis::new(IntegerWalk::new(2)));
+    hop(density, State::BLANK, Tempering::new([walk; 4]), &[500], |_| ());
 }
 
 #[test]
 fn constraints_resume() {
     hop_on_ridge(
-        Constrained::new(
-            [Positive, AbovePrevious, Between(0.0, 2.0_f32)],
-            Auto::new(),
-        ),
+        Constrained::new([Positive, AbovePrevious, Between(0.0, 2.0_f32)], Auto::new()),
         1_500,
     );
-    hop_on_ridge(
-        Constrained::new([Simplex(3); 3], AdaptiveWalk::<f32, 3>::new()),
-        500,
-    );
+    hop_on_ridge(Constrained::new([Simplex(3); 3], AdaptiveWalk::<f32, 3>::new()), 500);
     // Warm-up takes this ridge back to the user's units.
     let thin = |&[a, b]: &[f32; 2]| -0.5 * ((a - 1.0) * (a - 1.0) + 1e4 * (b - a) * (b - a));
     let kernel = Constrained::new([Free, Positive], Auto::new());
@@ -235,13 +199,7 @@ fn combinators_resume() {
     let each = std::array::from_fn(|_| Block::scalar(AdaptiveWalk::new()));
     hop_on_ridge::<f32, _>(RandomScan::new(Sweep::<_, 3>::new(each)), 500);
     let positive = Constrained::new([Positive], Auto::new());
-    hop_on_ridge::<f32, _>(
-        (
-            Block::span::<2, 1>(positive),
-            Block::span::<0, 2>(Nuts::new()),
-        ),
-        500,
-    );
+    hop_on_ridge::<f32, _>((Block::span::<2, 1>(positive), Block::span::<0, 2>(Nuts::new())), 500);
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -250,18 +208,10 @@ pub struct State {
     pub count: i16,
     pub faulty: bool,
 }
-chainless::stored!(State {
-    level,
-    count,
-    faulty
-});
+chainless::stored!(State { level, count, faulty });
 
 impl Blank for State {
-    const BLANK: Self = Self {
-        level: [0.0; 2],
-        count: 0,
-        faulty: false,
-    };
+    const BLANK: Self = Self { level: [0.0; 2], count: 0, faulty: false };
 }
 
 #[test]
@@ -270,33 +220,20 @@ fn a_struct_with_gibbs_and_discrete_blocks_resumes() {
         |s: &State| -(s.level[0] - f32::from(s.count)).abs() - s.level[0].abs() - s.level[1].abs();
     let kernel = (
         Block::new(|s: &mut State| &mut s.level, Auto::new()),
-        Block::new(
-            |s: &mut State| &mut s.count,
-            Metropolis::new(IntegerWalk::new(2)),
-        ),
+        Block::new(|s: &mut State| &mut s.count, Metropolis::new(IntegerWalk::new(2))),
         Gibbs::from_fn(|s: &mut State, _: &_, rng| {
             s.faulty = variate::below(rng, 2) == 0;
             Ok(())
         }),
     );
-    let start = State {
-        level: [0.0; 2],
-        count: -3,
-        faulty: false,
-    };
+    let start = State { level: [0.0; 2], count: -3, faulty: false };
     hop(density, start, kernel, &[1_000, 200], |_| ());
 }
 
 #[test]
 fn a_finite_chain_resumes() {
     let rows = [[0.2_f32, 0.4, 0.4005], [0.5, 0.0, 0.5], [0.3, 0.3, 0.4]];
-    hop(
-        [1.0_f32, 2.0, 3.0],
-        0,
-        FiniteState::new(&rows),
-        &[500, 500],
-        |weights| weights[0] += 1.0,
-    );
+    hop([1.0_f32, 2.0, 3.0], 0, FiniteState::new(&rows), &[500, 500], |weights| weights[0] += 1.0);
 }
 
 #[test]

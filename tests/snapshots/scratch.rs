@@ -40,14 +40,8 @@ fn resumes_from_the_meaning<K>(
     original.sample(20_000, &mut baseline);
     for i in 0..3 {
         let estimate = summary.estimate(i).unwrap();
-        assert!(
-            (estimate.mean - 1.0).abs() < 4.0 * estimate.mcse,
-            "{estimate}"
-        );
-        assert!(
-            estimate.ess > 0.5 * baseline.estimate(i).unwrap().ess,
-            "{estimate}"
-        );
+        assert!((estimate.mean - 1.0).abs() < 4.0 * estimate.mcse, "{estimate}");
+        assert!(estimate.ess > 0.5 * baseline.estimate(i).unwrap().ess, "{estimate}");
     }
     // What it saves is in this release's form again.
     assert_eq!(original.restore(&saved(&chain)), Ok(Resumed::AsSaved));
@@ -75,17 +69,12 @@ fn every_tuned_kernel_resumes_without_its_scratch() {
         resumes_from_the_meaning(Hmc::new(), before / 10, after / 10, |body| {
             body.frame(3).scratch().floats(2).varints(1).scratch()
         });
-        resumes_from_the_meaning(
-            Constrained::new([Free; 3], Auto::new()),
-            before,
-            after,
-            |body| {
-                for _ in 0..3 {
-                    body.varints(1).floats(2);
-                }
-                body.scratch().point(3).auto(3)
-            },
-        );
+        resumes_from_the_meaning(Constrained::new([Free; 3], Auto::new()), before, after, |body| {
+            for _ in 0..3 {
+                body.varints(1).floats(2);
+            }
+            body.scratch().point(3).auto(3)
+        });
     }
 }
 
@@ -94,9 +83,7 @@ fn modes_are_kept_and_one_that_was_being_chased_is_not_forgotten() {
     let mut original = Chain::new(two_modes, [15.0, 0.0], 1).unwrap();
     let without_scratch = |chain: &Chain<_, _, _>| {
         let mut later = chain.clone();
-        later
-            .restore(&Later::new(saved(chain)).chain(2).auto(2).finish())
-            .unwrap();
+        later.restore(&Later::new(saved(chain)).chain(2).auto(2).finish()).unwrap();
         later
     };
     let events = |mut chain: Chain<_, _, Auto<f32, 2>>| {
@@ -129,11 +116,7 @@ fn a_summary_keeps_its_statistics_without_its_scratch() {
     let mut body = Later::new(bytes_of(&summary));
     for _ in 0..body.byte() {
         // The watch, the moments, and then a ladder of 2,501 batches.
-        body.varints(8)
-            .floats(2)
-            .scratch()
-            .varints(3)
-            .floats(2 + 4 * 12);
+        body.varints(8).floats(2).scratch().varints(3).floats(2 + 4 * 12);
         for _ in 0..body.varints(4).byte() {
             body.floats(2).varints(3);
         }

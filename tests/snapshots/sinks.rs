@@ -10,18 +10,8 @@ use crate::nonsense::cases;
 
 pub type All = (
     Summary<f32, 3>,
-    (
-        Moments<f32, 3>,
-        Covariance<f32, 3>,
-        Ess<f32, 3>,
-        Quantiles<f32, 3>,
-    ),
-    (
-        Autocorrelation<f32, 3, 5>,
-        Acceptance,
-        Counts<f32, 4>,
-        Probability<f32>,
-    ),
+    (Moments<f32, 3>, Covariance<f32, 3>, Ess<f32, 3>, Quantiles<f32, 3>),
+    (Autocorrelation<f32, 3, 5>, Acceptance, Counts<f32, 4>, Probability<f32>),
 );
 
 #[test]
@@ -37,9 +27,7 @@ fn every_sink_is_restored_whole_at_any_count() {
         };
         chain.sample(
             draws,
-            (
-                summary, moments, covariance, ess, quantiles, lags, acceptance, discrete,
-            ),
+            (summary, moments, covariance, ess, quantiles, lags, acceptance, discrete),
         );
         restored.restore(&bytes_of(&sinks)).unwrap();
         assert!(restored == sinks, "after {} draws", sinks.0.count());

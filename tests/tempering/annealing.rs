@@ -12,18 +12,14 @@ fn search<const N: usize>(
     steps: usize,
     seed: u64,
 ) -> [f32; N] {
-    Annealing::new(start)
-        .run(steps, &mut target, &mut generator(seed))
-        .unwrap()
+    Annealing::new(start).run(steps, &mut target, &mut generator(seed)).unwrap()
 }
 
 #[test]
 fn the_highest_mode_is_found() {
     for seed in 0..5 {
         assert!(
-            search(log_density, [-20.0; 8], 100_000, seed)
-                .iter()
-                .all(|x| (x - 20.0).abs() < 0.05)
+            search(log_density, [-20.0; 8], 100_000, seed).iter().all(|x| (x - 20.0).abs() < 0.05)
         );
         assert!((search(heavy_pair, [-20.0, 0.0], 50_000, seed)[0] - 20.0).abs() < 0.05);
         let [x, y] = search(ranging, [15.0, -9.0], 30_000, seed);
@@ -34,22 +30,14 @@ fn the_highest_mode_is_found() {
 #[test]
 fn any_scale_will_do() {
     for scale in [1e-10, 1e10] {
-        let [x] = search(
-            |x: &[f32; 1]| log_density(&[x[0] / scale]),
-            [-1.0],
-            10_000,
-            1,
-        );
+        let [x] = search(|x: &[f32; 1]| log_density(&[x[0] / scale]), [-1.0], 10_000, 1);
         assert!((x / scale - 20.0).abs() < 0.02, "{x}");
     }
 }
 
 #[test]
 fn the_mode_is_that_of_prior_and_likelihood_together() {
-    let target = Split::new(
-        |x: &[f32; 1]| -x[0] * x[0],
-        |x: &[f32; 1]| -(x[0] - 6.0).powi(2),
-    );
+    let target = Split::new(|x: &[f32; 1]| -x[0] * x[0], |x: &[f32; 1]| -(x[0] - 6.0).powi(2));
     assert!((search(target, [0.0], 2_000, 1)[0] - 3.0).abs() < 0.01);
 }
 
@@ -58,11 +46,9 @@ fn the_calibration_matches_the_certified_fit() {
     let model = calibrate::<f32>();
     let found = search(&model.log_density, model.start, 10_000, 1);
     // NIST's least-squares values, with their standard deviations.
-    for (found, (value, sd)) in found.into_iter().zip([
-        (0.166_577, 0.038),
-        (0.005_165_3, 0.000_67),
-        (0.012_15, 0.001_5),
-    ]) {
+    for (found, (value, sd)) in
+        found.into_iter().zip([(0.166_577, 0.038), (0.005_165_3, 0.000_67), (0.012_15, 0.001_5)])
+    {
         assert!((found - value).abs() < 0.05 * sd, "{found}");
     }
 }

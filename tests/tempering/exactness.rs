@@ -18,18 +18,9 @@ use support::invariance::Exact;
 
 #[test]
 fn it_is_invariant_around_each_kernel() {
-    assert_eq!(
-        exact_linked().check(linked::<f32>, tempered![AdaptiveWalk::new(); 4]),
-        Ok(())
-    );
-    assert_eq!(
-        exact_linked().check(linked::<f64>, tempered![Auto::new(); 3]),
-        Ok(())
-    );
-    assert_eq!(
-        exact_linked().check(linked::<f32>, tempered![Slice::new(); 3]),
-        Ok(())
-    );
+    assert_eq!(exact_linked().check(linked::<f32>, tempered![AdaptiveWalk::new(); 4]), Ok(()));
+    assert_eq!(exact_linked().check(linked::<f64>, tempered![Auto::new(); 3]), Ok(()));
+    assert_eq!(exact_linked().check(linked::<f32>, tempered![Slice::new(); 3]), Ok(()));
     let walks = tempered![Metropolis::new(GaussianWalk::new(1.0_f32)); 3];
     assert_eq!(exact_decay().check(decay::<f32>, walks), Ok(()));
 }
@@ -42,14 +33,8 @@ fn it_is_invariant_with_a_split_target_and_gradients() {
         (-0.32 * (u * u + v * v), [0.6 * u, 0.6 * v - u, -v])
     });
     let (target, exact) = (Split::new(prior, likelihood), exact_linked());
-    assert_eq!(
-        exact.check(target, tempered![Nuts::<f32, 3>::new(); 3]),
-        Ok(())
-    );
-    assert_eq!(
-        exact.check(target, tempered![AdaptiveWalk::new(); 3]),
-        Ok(())
-    );
+    assert_eq!(exact.check(target, tempered![Nuts::<f32, 3>::new(); 3]), Ok(()));
+    assert_eq!(exact.check(target, tempered![AdaptiveWalk::new(); 3]), Ok(()));
 
     let mut target = target;
     let mut view = Tempered::new(&mut target, 0.25);
@@ -77,10 +62,7 @@ fn finite_states_cross_a_gap() {
             0.0
         }
     };
-    let (target, kernel) = (
-        |&state: &usize| WEIGHTS[state].ln(),
-        FiniteState::from_fn(5, q),
-    );
+    let (target, kernel) = (|&state: &usize| WEIGHTS[state].ln(), FiniteState::from_fn(5, q));
     assert!(exact.check(target, kernel).is_err());
     assert_eq!(exact.check(target, Tempering::new([kernel; 4])), Ok(()));
 }
@@ -98,10 +80,7 @@ fn it_is_invariant_as_a_block_beside_gibbs() {
     let walks = Block::new(level, Tempering::new([walk; 4]));
     assert_eq!(exact_meter().check(meter::<f32>, (walks, gibbs())), Ok(()));
 
-    let range = Block::new(
-        |s: &mut Meter<f32>| &mut s.range,
-        Metropolis::new(IntegerWalk::new(1)),
-    );
+    let range = Block::new(|s: &mut Meter<f32>| &mut s.range, Metropolis::new(IntegerWalk::new(1)));
     let whole = Tempering::new([(Block::new(level, walk), range); 3]);
     assert_eq!(exact_meter().check(meter::<f32>, (whole, gibbs())), Ok(()));
 }
@@ -118,10 +97,7 @@ fn a_block_crosses_between_modes_that_move_with_the_rest() {
         Ok(())
     });
     let block = Block::new(level, Block::scalar(tempered![AdaptiveWalk::new(); 8]));
-    let start = Meter {
-        range: 0,
-        level: 20.0,
-    };
+    let start = Meter { range: 0, level: 20.0 };
     let mut chain = Chain::with_kernel(target, start, (block, gibbs), generator(1)).unwrap();
     chain.warm_up(20_000);
     let mut counts = Counts::<f32, 6>::new();
@@ -150,10 +126,7 @@ fn an_impossible_state_stays_so_at_beta_zero() {
     let likelihood = |&x: &f32| if x < 0.0 { f32::NEG_INFINITY } else { -x };
     let mut target = Split::new(|&x: &f32| -x * x, likelihood);
     let mut view = Tempered::new(&mut target, 0.0);
-    assert_eq!(
-        [-1.0, 2.0].map(|x| view.log_density(&x)),
-        [f32::NEG_INFINITY, -4.0]
-    );
+    assert_eq!([-1.0, 2.0].map(|x| view.log_density(&x)), [f32::NEG_INFINITY, -4.0]);
 }
 
 #[test]
@@ -173,10 +146,7 @@ impl<D: Target<[f32; 1], Float = f32>> Kernel<[f32; 1], D> for Audited {
         target: &mut D,
         rng: &mut DefaultRng,
     ) -> Outcome {
-        assert_eq!(
-            point.log_density(target),
-            target.log_density(point.position())
-        );
+        assert_eq!(point.log_density(target), target.log_density(point.position()));
         Metropolis::new(GaussianWalk::new(5.0)).step(point, target, rng)
     }
 }
@@ -185,10 +155,7 @@ struct AuditedDraws(u32);
 
 impl chainless::Sink<[f32; 1]> for &mut AuditedDraws {
     fn record(&mut self, x: &[f32; 1], step: &Step) {
-        assert_eq!(
-            step.log_density(),
-            Some(-0.01 * x[0].abs() + two_modes::log_density(x))
-        );
+        assert_eq!(step.log_density(), Some(-0.01 * x[0].abs() + two_modes::log_density(x)));
         self.0 += u32::from(x[0] < 0.0);
     }
 }
@@ -241,8 +208,5 @@ fn a_block_is_exact_when_the_rest_sets_its_scale() {
         Ok(())
     });
     let walks = tempered![Metropolis::new(GaussianWalk::new(5.0_f32)); 4];
-    assert_eq!(
-        exact.check(target, (Block::new(level, walks), gibbs)),
-        Ok(())
-    );
+    assert_eq!(exact.check(target, (Block::new(level, walks), gibbs)), Ok(()));
 }

@@ -50,10 +50,7 @@ fn assert_lower_mode<T: Float, const N: usize>(
 ) -> Mode<T, N> {
     let modes = modes.unwrap();
     assert_eq!(modes.len(), 2, "{modes:?}");
-    let lower = modes
-        .iter()
-        .find(|mode| mode.centre[axis] < T::ZERO)
-        .unwrap();
+    let lower = modes.iter().find(|mode| mode.centre[axis] < T::ZERO).unwrap();
     assert!(errors_off(lower.weight, weight) < 4.0, "{modes:?}");
     *lower
 }
@@ -66,8 +63,5 @@ fn heavy_pair(&[x, y]: &[f32; 2]) -> f32 {
 
 fn with_gradient<const N: usize>(x: &[f32; N]) -> (f32, [f32; N]) {
     let upper = math::logistic(40.0 * x.iter().sum::<f32>() + math::ln(0.7 / 0.3));
-    (
-        two_modes::log_density(x),
-        x.map(|x| 40.0 * upper - 20.0 - x),
-    )
+    (two_modes::log_density(x), x.map(|x| 40.0 * upper - 20.0 - x))
 }

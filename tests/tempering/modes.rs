@@ -44,14 +44,8 @@ fn modes_of_unlike_sizes_are_found_at_any_scale() {
         for ((mode, weight), (centre, sd)) in found.iter().zip(WEIGHTS).zip(MODES) {
             assert!(errors_off(mode.weight, weight) < 4.0);
             for (axis, centre) in centre.into_iter().enumerate() {
-                assert!(
-                    (mode.centre[axis] / scale - centre).abs() < 0.1 * sd,
-                    "{mode:?}"
-                );
-                assert!(
-                    (mode.spread[axis] / scale / sd - 1.0).abs() < 0.1,
-                    "{mode:?}"
-                );
+                assert!((mode.centre[axis] / scale - centre).abs() < 0.1 * sd, "{mode:?}");
+                assert!((mode.spread[axis] / scale / sd - 1.0).abs() < 0.1, "{mode:?}");
             }
         }
     }
@@ -75,14 +69,9 @@ fn skewed_and_heavy_tailed_draws_are_one_mode() {
         |rng| normal(rng).powi(2),
         unit,
     ];
-    for (shape, seed) in shapes
-        .into_iter()
-        .flat_map(|shape| (0..10).map(move |seed| (shape, seed)))
+    for (shape, seed) in shapes.into_iter().flat_map(|shape| (0..10).map(move |seed| (shape, seed)))
     {
-        assert_eq!(
-            of(30_000, seed, |rng| [shape(rng)]).map(|modes| modes.len()),
-            Ok(1)
-        );
+        assert_eq!(of(30_000, seed, |rng| [shape(rng)]).map(|modes| modes.len()), Ok(1));
     }
 }
 
@@ -92,37 +81,19 @@ fn curved_posteriors_are_one_mode() {
     impl Visitor for Whole {
         fn visit<T: Float, const N: usize>(
             &mut self,
-            Model {
-                name,
-                log_density,
-                start,
-                ..
-            }: Model<T, N>,
+            Model { name, log_density, start, .. }: Model<T, N>,
         ) {
             let runs = (0..5).flat_map(|seed| {
                 [
                     survey(&log_density, start, Auto::new(), [5_000, 20_000], seed),
-                    survey(
-                        &log_density,
-                        start,
-                        AdaptiveWalk::new(),
-                        [5_000, 60_000],
-                        seed,
-                    ),
+                    survey(&log_density, start, AdaptiveWalk::new(), [5_000, 60_000], seed),
                 ]
             });
             let counts: Vec<_> = runs.map(|run| run.map(|modes| modes.len())).collect();
             // Any sink refuses a chain that sticks at an infinite density, or crawls round a ring.
-            let is_right = |count| {
-                matches!(
-                    count,
-                    &(Ok(1) | Err(Problem::StickySpell | Problem::LowEss))
-                )
-            };
-            assert!(
-                counts.contains(&Ok(1)) && counts.iter().all(is_right),
-                "{name}: {counts:?}"
-            );
+            let is_right =
+                |count| matches!(count, &(Ok(1) | Err(Problem::StickySpell | Problem::LowEss)));
+            assert!(counts.contains(&Ok(1)) && counts.iter().all(is_right), "{name}: {counts:?}");
         }
     }
     shapes::visit::<f32>(&mut Whole);
@@ -130,21 +101,11 @@ fn curved_posteriors_are_one_mode() {
 
 #[test]
 fn draws_that_do_not_mix_are_refused() {
-    for (from, to) in [
-        (10_000, 20_000),
-        (19_000, 20_000),
-        (5_000, 5_300),
-        (0, 2_000),
-    ] {
+    for (from, to) in [(10_000, 20_000), (19_000, 20_000), (5_000, 5_300), (0, 2_000)] {
         let mut count = 0;
         let found = of(20_000, 1, |rng| {
             count += 1;
-            [normal(rng)
-                + if (from..to).contains(&count) {
-                    40.0
-                } else {
-                    0.0
-                }]
+            [normal(rng) + if (from..to).contains(&count) { 40.0 } else { 0.0 }]
         });
         assert!(found.is_err(), "{from} to {to}: {found:?}");
     }
@@ -154,29 +115,17 @@ fn draws_that_do_not_mix_are_refused() {
 fn it_refuses_what_other_sinks_do() {
     assert_eq!(of(3, 1, |rng| [normal(rng)]), Err(Problem::TooFewDraws));
     assert_eq!(of(2_000, 1, |_| [1.5]), Err(Problem::Stuck));
-    assert_eq!(
-        of(2_000, 1, |rng| [normal(rng), 1.5]),
-        Err(Problem::Constant)
-    );
-    assert_eq!(
-        of(2_000, 1, |rng| [normal(rng).ln()]),
-        Err(Problem::NonFiniteDraw)
-    );
-    assert_eq!(
-        of(2_000, 1, |rng| [1e6 + 0.05 * normal(rng)]),
-        Err(Problem::CoarsePosition)
-    );
+    assert_eq!(of(2_000, 1, |rng| [normal(rng), 1.5]), Err(Problem::Constant));
+    assert_eq!(of(2_000, 1, |rng| [normal(rng).ln()]), Err(Problem::NonFiniteDraw));
+    assert_eq!(of(2_000, 1, |rng| [1e6 + 0.05 * normal(rng)]), Err(Problem::CoarsePosition));
     let ten = |rng: &mut DefaultRng| [20.0 * pick(&[1.0; 10], rng) as f32 + normal(rng)];
     assert_eq!(of(50_000, 1, ten), Err(Problem::TooManyValues));
 }
 
 #[test]
 fn clearing_leaves_nothing_behind() {
-    let (mut used, mut fresh, rng) = (
-        Modes::<f32, 1>::new(),
-        Modes::<f32, 1>::new(),
-        &mut generator(1),
-    );
+    let (mut used, mut fresh, rng) =
+        (Modes::<f32, 1>::new(), Modes::<f32, 1>::new(), &mut generator(1));
     (0..2_000).for_each(|i| used.push(&[normal(rng) + (i % 2 * 50) as f32]));
     used.clear();
     for _ in 0..2_000 {

@@ -16,22 +16,14 @@ use support::exact::{Meter, draw_level, draw_range, meter};
 fn without_tempering_dispersed_chains_are_refused() {
     fn check<const N: usize>() {
         let chain = |(start, index): (f32, _)| {
-            Chain::with_kernel(
-                log_density,
-                [start; N],
-                AdaptiveWalk::new(),
-                stream(1, index),
-            )
-            .unwrap()
+            Chain::with_kernel(log_density, [start; N], AdaptiveWalk::new(), stream(1, index))
+                .unwrap()
         };
         let mut chains = Chains::of([(-25.0, 0), (-15.0, 1), (15.0, 2), (25.0, 3)].map(chain));
         chains.warm_up(2_500 * N);
         let mut summaries = [const { Summary::new() }; 4];
         chains.sample(20_000, &mut summaries);
-        assert_eq!(
-            Pool::new(&summaries).estimate(0),
-            Err(Problem::ChainsDisagree)
-        );
+        assert_eq!(Pool::new(&summaries).estimate(0), Err(Problem::ChainsDisagree));
     }
     check::<1>();
     check::<8>();
@@ -41,13 +33,7 @@ fn without_tempering_dispersed_chains_are_refused() {
 fn a_ladder_that_is_too_short_is_refused() {
     for seed in 0..5 {
         let kernel = tempered![AdaptiveWalk::new(); 4];
-        let modes = survey(
-            log_density::<f32, 8>,
-            [20.0; 8],
-            kernel,
-            [20_000, 5_000],
-            seed,
-        );
+        let modes = survey(log_density::<f32, 8>, [20.0; 8], kernel, [20_000, 5_000], seed);
         assert_eq!(modes, Err(Problem::MissedMode));
     }
 }
@@ -112,10 +98,7 @@ fn a_flat_density_stays_within_the_cap_and_is_refused() {
     }
     check(tempered![AdaptiveWalk::new(); 4], 4 * 3);
     check(tempered![Slice::new(); 4], 4 * 66);
-    check(
-        tempered![Metropolis::new(GaussianWalk::new(1.0_f32)); 4],
-        4 * 3,
-    );
+    check(tempered![Metropolis::new(GaussianWalk::new(1.0_f32)); 4], 4 * 3);
 }
 
 #[test]
@@ -125,13 +108,9 @@ fn a_sampling_step_of_a_walk_costs_one_evaluation_a_rung() {
         calls.set(calls.get() + 1);
         log_density(x)
     };
-    let mut chain = Chain::with_kernel(
-        target,
-        [20.0],
-        tempered![AdaptiveWalk::new(); 6],
-        generator(1),
-    )
-    .unwrap();
+    let mut chain =
+        Chain::with_kernel(target, [20.0], tempered![AdaptiveWalk::new(); 6], generator(1))
+            .unwrap();
     chain.warm_up(5_000);
     chain.sample(1, |_: &[f32; 1]| ());
     calls.set(0);
@@ -141,10 +120,9 @@ fn a_sampling_step_of_a_walk_costs_one_evaluation_a_rung() {
 
 #[test]
 fn a_bad_start_is_an_error() {
-    for (density, error) in [
-        (f32::NEG_INFINITY, Error::StartOutsideSupport),
-        (f32::NAN, Error::StartUndefined),
-    ] {
+    for (density, error) in
+        [(f32::NEG_INFINITY, Error::StartOutsideSupport), (f32::NAN, Error::StartUndefined)]
+    {
         let chain = Chain::with_kernel(
             |_: &[f32; 1]| density,
             [0.0],
@@ -156,17 +134,11 @@ fn a_bad_start_is_an_error() {
 }
 
 fn verdict<D>(target: D, kernel: impl Kernel<Meter<f32>, D>) -> Option<Problem> {
-    let start = Meter {
-        range: 0,
-        level: 0.0,
-    };
+    let start = Meter { range: 0, level: 0.0 };
     let mut chain = Chain::with_kernel(target, start, kernel, generator(1)).unwrap();
     chain.warm_up(10_000);
     let mut summary = Summary::new();
-    chain.sample(
-        10_000,
-        chainless::sink::Map::new(|s: &Meter<f32>| [s.level], &mut summary),
-    );
+    chain.sample(10_000, chainless::sink::Map::new(|s: &Meter<f32>| [s.level], &mut summary));
     summary.estimate(0).err()
 }
 
@@ -186,10 +158,7 @@ fn kernels_that_tempering_cannot_keep_exact_are_refused() {
         }
     }
     let inside = Tempering::new([Gibbs::new(Level); 4]);
-    assert_eq!(
-        verdict(meter::<f32>, inside),
-        Some(Problem::FailedConditional)
-    );
+    assert_eq!(verdict(meter::<f32>, inside), Some(Problem::FailedConditional));
 
     let walk = Metropolis::new(GaussianWalk::new(3.0_f32));
     let level: fn(&mut Meter<f32>) -> &mut f32 = |s| &mut s.level;
@@ -210,13 +179,7 @@ fn every_step_returns_with_a_stuck_generator() {
             Chain::with_kernel(target, [20.0; 2], tempered![Slice::new(); 4], rng()).unwrap();
         chain.warm_up(3_000);
         chain.sample(100, |x: &[f32; 2]| assert!(x[0].is_finite()));
-        assert!(
-            chain
-                .kernel()
-                .betas()
-                .iter()
-                .all(|&beta| beta > 0.0 && beta <= 1.0)
-        );
+        assert!(chain.kernel().betas().iter().all(|&beta| beta > 0.0 && beta <= 1.0));
         let best =
             chainless::kernel::Annealing::new([20.0; 2]).run(3_000, &mut { target }, &mut rng());
         assert!(best.is_ok_and(|x| x[0].is_finite()));

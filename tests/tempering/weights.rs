@@ -17,10 +17,7 @@ use support::posteriors::shapes::ranging;
 #[track_caller]
 fn assert_two_modes<T: Float, const N: usize>(modes: Result<Vec<Mode<T, N>>, Problem>) {
     let lighter = assert_lower_mode(modes, 0, LIGHTER);
-    assert!(
-        (lighter.weight.probability.to_f64() - LIGHTER).abs() < 0.02,
-        "{lighter:?}"
-    );
+    assert!((lighter.weight.probability.to_f64() - LIGHTER).abs() < 0.02, "{lighter:?}");
     for (centre, spread) in lighter.centre.into_iter().zip(lighter.spread) {
         assert!((centre.to_f64() + 20.0).abs() < 0.1 && (spread.to_f64() - 1.0).abs() < 0.1);
     }
@@ -30,34 +27,16 @@ fn assert_two_modes<T: Float, const N: usize>(modes: Result<Vec<Mode<T, N>>, Pro
 fn the_weight_is_within_two_hundredths_in_one_dimension() {
     for (seed, start) in [(1, 20.0), (2, -20.0)] {
         let kernel = tempered![AdaptiveWalk::new(); 6];
-        assert_two_modes(survey(
-            log_density::<f32, 1>,
-            [start],
-            kernel,
-            [10_000, 300_000],
-            seed,
-        ));
+        assert_two_modes(survey(log_density::<f32, 1>, [start], kernel, [10_000, 300_000], seed));
     }
     let kernel = tempered![Slice::new(); 6];
-    assert_two_modes(survey(
-        log_density::<f64, 1>,
-        [20.0],
-        kernel,
-        [5_000, 100_000],
-        3,
-    ));
+    assert_two_modes(survey(log_density::<f64, 1>, [20.0], kernel, [5_000, 100_000], 3));
 }
 
 #[test]
 fn the_weight_is_within_two_hundredths_in_eight_dimensions() {
     let kernel = tempered![Auto::new(); 12];
-    assert_two_modes(survey(
-        log_density::<f32, 8>,
-        [20.0; 8],
-        kernel,
-        [40_000, 20_000],
-        1,
-    ));
+    assert_two_modes(survey(log_density::<f32, 8>, [20.0; 8], kernel, [40_000, 20_000], 1));
 }
 
 /// `Auto` finds the other mode by itself, and a walk does not.
@@ -65,32 +44,18 @@ fn the_weight_is_within_two_hundredths_in_eight_dimensions() {
 #[ignore = "long: .ci/run runs it in release mode"]
 fn a_tempered_walk_does_as_well_in_eight_dimensions() {
     let kernel = tempered![AdaptiveWalk::new(); 12];
-    assert_two_modes(survey(
-        log_density::<f32, 8>,
-        [20.0; 8],
-        kernel,
-        [40_000, 5_000_000],
-        1,
-    ));
+    assert_two_modes(survey(log_density::<f32, 8>, [20.0; 8], kernel, [40_000, 5_000_000], 1));
 }
 
 #[test]
 fn any_kernel_can_be_tempered() {
     let (target, start) = (WithGradient(with_gradient::<8>), [20.0; 8]);
     let walks = tempered![AdaptiveWalk::new(); 12];
-    assert_lower_mode(
-        survey(target, start, walks, [30_000, 200_000], 1),
-        0,
-        LIGHTER,
-    );
+    assert_lower_mode(survey(target, start, walks, [30_000, 200_000], 1), 0, LIGHTER);
     let nuts = tempered![Nuts::<f32, 8>::new(); 12];
     assert_lower_mode(survey(target, start, nuts, [5_000, 30_000], 1), 0, LIGHTER);
     let fixed = tempered![Metropolis::new(GaussianWalk::new(2.4_f32)); 6];
-    assert_lower_mode(
-        survey(log_density, [20.0], fixed, [10_000, 200_000], 1),
-        0,
-        LIGHTER,
-    );
+    assert_lower_mode(survey(log_density, [20.0], fixed, [10_000, 200_000], 1), 0, LIGHTER);
 }
 
 #[test]
@@ -103,25 +68,14 @@ fn ranging_has_both_its_modes() {
     }
     let bounds = [Between(-5.0, 17.0), Between(-10.0, 10.0)];
     let kernel = Constrained::new(bounds, tempered![Slice::new(); 8]);
-    assert_lower_mode(
-        survey(ranging::<f32>, [5.0, 3.0], kernel, [5_000, 10_000], 4),
-        1,
-        0.292,
-    );
+    assert_lower_mode(survey(ranging::<f32>, [5.0, 3.0], kernel, [5_000, 10_000], 4), 1, 0.292);
 }
 
 #[test]
 fn nuts_is_tempered_inside_constraints() {
-    let kernel = Constrained::new(
-        [Between(-50.0, 50.0); 2],
-        tempered![Nuts::<f32, 2>::new(); 8],
-    );
+    let kernel = Constrained::new([Between(-50.0, 50.0); 2], tempered![Nuts::<f32, 2>::new(); 8]);
     let target = WithGradient(with_gradient::<2>);
-    assert_lower_mode(
-        survey(target, [20.0; 2], kernel, [5_000, 10_000], 1),
-        0,
-        LIGHTER,
-    );
+    assert_lower_mode(survey(target, [20.0; 2], kernel, [5_000, 10_000], 1), 0, LIGHTER);
 }
 
 #[test]
@@ -129,11 +83,8 @@ fn poor_starts_and_extreme_scales_are_mended() {
     for (scale, start) in [(1e-10_f32, 1.0), (1e10, 1.0), (1.0, 1e8)] {
         let target = move |x: &[f32; 2]| log_density(&x.map(|x| x / scale));
         let kernel = tempered![AdaptiveWalk::new(); 7];
-        let mode = assert_lower_mode(
-            survey(target, [start; 2], kernel, [15_000, 40_000], 1),
-            0,
-            LIGHTER,
-        );
+        let mode =
+            assert_lower_mode(survey(target, [start; 2], kernel, [15_000, 40_000], 1), 0, LIGHTER);
         assert!((mode.spread[1] / scale - 1.0).abs() < 0.1);
     }
 }
@@ -167,13 +118,7 @@ fn a_split_prior_is_left_alone() {
     let prior = |&[x]: &[f32; 1]| -0.5 * (x + 50.0) * (x + 50.0) / 2_500.0;
     let odds = f64::from(math::exp(2_000.0_f32 / 2_501.0)) * 3.0 / 7.0;
     let kernel = tempered![Slice::new(); 6];
-    let modes = survey(
-        Split::new(prior, log_density),
-        [20.0],
-        kernel,
-        [5_000, 20_000],
-        1,
-    );
+    let modes = survey(Split::new(prior, log_density), [20.0], kernel, [5_000, 20_000], 1);
     assert_lower_mode(modes, 0, odds / (1.0 + odds));
 }
 
@@ -206,14 +151,7 @@ fn new_data_are_followed() {
 fn intervals_cover_the_weight() {
     let covers = |&seed: &u64| {
         let kernel = tempered![AdaptiveWalk::new(); 6];
-        let modes = survey(
-            log_density::<f32, 1>,
-            [20.0],
-            kernel,
-            [10_000, 40_000],
-            seed,
-        )
-        .unwrap();
+        let modes = survey(log_density::<f32, 1>, [20.0], kernel, [10_000, 40_000], seed).unwrap();
         assert_eq!(modes.len(), 2);
         errors_off(modes[1].weight, LIGHTER) < 1.96
     };

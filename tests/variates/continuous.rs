@@ -31,17 +31,11 @@ fn phi(z: f64) -> f64 {
 }
 
 fn uniform<T: Float>() {
-    check_variate(
-        Uniform::new(T::of(-2.0), T::of(5.0)),
-        cdf(exact::Uniform::new(-2.0, 5.0)),
-    );
+    check_variate(Uniform::new(T::of(-2.0), T::of(5.0)), cdf(exact::Uniform::new(-2.0, 5.0)));
 }
 
 fn normal<T: Float>() {
-    check_variate(
-        Normal::new(T::of(3.0), T::of(0.5)),
-        cdf(exact::Normal::new(3.0, 0.5)),
-    );
+    check_variate(Normal::new(T::of(3.0), T::of(0.5)), cdf(exact::Normal::new(3.0, 0.5)));
 }
 
 /// Each xorshift word is a linear function of those one and four before it.
@@ -54,9 +48,7 @@ fn normals_are_independent<T: Float>() {
     let mut counts = [0.0; 4_096];
     for _ in 0..DRAWS {
         let z = five(&mut rng);
-        counts[[0, 3, 4]
-            .iter()
-            .fold(0, |cell, &i| 16 * cell + (phi(z[i]) * 16.0) as usize)] += 1.0;
+        counts[[0, 3, 4].iter().fold(0, |cell, &i| 16 * cell + (phi(z[i]) * 16.0) as usize)] += 1.0;
     }
     assert!(fit::pearson(&counts, &[1.0 / 4_096.0; 4_096]) > FALSE_ALARM);
 }
@@ -67,10 +59,7 @@ fn exponential<T: Float>() {
 
 fn gamma<T: Float>() {
     for shape in [0.375, 1.0, 2.75, 20.0, 1e4] {
-        check_variate(
-            Gamma::new(T::of(shape), T::of(3.0)),
-            cdf(exact::Gamma::new(shape, 3.0)),
-        );
+        check_variate(Gamma::new(T::of(shape), T::of(3.0)), cdf(exact::Gamma::new(shape, 3.0)));
     }
     for shape in [0.5, 4.0] {
         let gamma = cdf(exact::Gamma::new(shape, 3.0));
@@ -136,16 +125,13 @@ pub fn correlated<T: Float>() -> [MultivariateNormal<T, 3>; 2] {
 
 fn multivariate_normal<T: Float>() {
     for normal in correlated::<T>() {
-        for (weights, mean, variance) in [
-            ([1.0, 0.0, 0.0], 1.0, 3.0_f64),
-            ([1.0, -2.0, 3.0], 6.0, 20.0),
-        ] {
+        for (weights, mean, variance) in
+            [([1.0, 0.0, 0.0], 1.0, 3.0_f64), ([1.0, -2.0, 3.0], 6.0, 20.0)]
+        {
             let project = |x: [T; 3]| (0..3).map(|i| weights[i] * x[i].to_f64()).sum();
-            check(
-                Grid::Double,
-                cdf(exact::Normal::new(mean, variance.sqrt())),
-                |rng| project(normal.sample(rng)),
-            );
+            check(Grid::Double, cdf(exact::Normal::new(mean, variance.sqrt())), |rng| {
+                project(normal.sample(rng))
+            });
         }
     }
 }
@@ -153,9 +139,7 @@ fn multivariate_normal<T: Float>() {
 fn dirichlet<T: Float>() {
     let dirichlet = Dirichlet::new([0.5, 2.0, 7.0].map(T::of)).unwrap();
     let shares = |rng: &mut DefaultRng| dirichlet.sample(rng).map(T::to_f64);
-    check(Grid::Double, cdf(exact::Beta::new(0.5, 9.0)), |rng| {
-        shares(rng)[0]
-    });
+    check(Grid::Double, cdf(exact::Beta::new(0.5, 9.0)), |rng| shares(rng)[0]);
     check(Grid::Double, cdf(exact::Beta::new(2.0, 7.0)), |rng| {
         let [_, second, third] = shares(rng);
         second / (second + third)
@@ -173,18 +157,13 @@ fn a_missing_tail_is_seen() {
 fn the_busiest_variates_fit_over_long_runs() {
     fn run<T: Float>() {
         let grid = Grid::of::<T>();
-        let normal = fit::p_value(200 * DRAWS, grid, phi, |rng| {
-            standard_normal::<T>(rng).to_f64()
-        });
+        let normal = fit::p_value(200 * DRAWS, grid, phi, |rng| standard_normal::<T>(rng).to_f64());
         assert!(normal > FALSE_ALARM, "p = {normal:e}");
         for shape in [1.0, 6.0] {
             let gamma = Gamma::new(T::of(shape), T::ONE).unwrap();
-            let p = fit::p_value(
-                50 * DRAWS,
-                grid,
-                cdf(exact::Gamma::new(shape, 1.0)),
-                |rng| gamma.sample(rng).to_f64(),
-            );
+            let p = fit::p_value(50 * DRAWS, grid, cdf(exact::Gamma::new(shape, 1.0)), |rng| {
+                gamma.sample(rng).to_f64()
+            });
             assert!(p > FALSE_ALARM, "shape {shape}: p = {p:e}");
         }
     }

@@ -38,36 +38,18 @@ fn ln_pdf<T: Float>(
 }
 
 fn scalars<T: Float>() {
-    for (a, b) in [
-        (0.25, 2.0),
-        (1.0, 1.0),
-        (3.5, 0.75),
-        (9.0, 40.0),
-        (100.0, 16.0),
-    ] {
+    for (a, b) in [(0.25, 2.0), (1.0, 1.0), (3.5, 0.75), (9.0, 40.0), (100.0, 16.0)] {
         let (x, y) = (T::of(a), T::of(b));
         compare(Uniform::new(-x, y), ln_pdf(exact::Uniform::new(-a, b)));
         compare(Normal::new(x, y), ln_pdf(exact::Normal::new(a, b)));
         compare(Exponential::new(x), ln_pdf(exact::Exp::new(a)));
         compare(Gamma::new(x, y), ln_pdf(exact::Gamma::new(a, b)));
-        compare(
-            InverseGamma::new(x, y),
-            ln_pdf(exact::InverseGamma::new(a, b)),
-        );
+        compare(InverseGamma::new(x, y), ln_pdf(exact::InverseGamma::new(a, b)));
         compare(Beta::new(x, y), ln_pdf(exact::Beta::new(a, b)));
-        compare(
-            StudentT::new(x, T::ONE, y),
-            ln_pdf(exact::StudentsT::new(1.0, b, a)),
-        );
+        compare(StudentT::new(x, T::ONE, y), ln_pdf(exact::StudentsT::new(1.0, b, a)));
         for z in [0.5, 7.0, 1e30].map(T::of) {
-            assert_close(
-                log_density::cauchy(z, x, y),
-                ln_pdf(exact::Cauchy::new(a, b))(&z),
-            );
-            assert_close(
-                log_density::log_normal(z, x, y),
-                ln_pdf(exact::LogNormal::new(a, b))(&z),
-            );
+            assert_close(log_density::cauchy(z, x, y), ln_pdf(exact::Cauchy::new(a, b))(&z));
+            assert_close(log_density::log_normal(z, x, y), ln_pdf(exact::LogNormal::new(a, b))(&z));
         }
     }
 }
@@ -83,21 +65,16 @@ fn counts<T: Float>() {
             exact::Binomial::new(p, n.into()).unwrap().ln_pmf(k.into())
         });
     }
-    compare(Bernoulli::new(T::of(0.25)), |&heads| {
-        f64::ln(if heads { 0.25 } else { 0.75 })
-    });
-    compare(Categorical::new(&[1.0, 2.0, 3.0].map(T::of)), |&i| {
-        ((i + 1) as f64 / 6.0).ln()
-    });
+    compare(Bernoulli::new(T::of(0.25)), |&heads| f64::ln(if heads { 0.25 } else { 0.75 }));
+    compare(Categorical::new(&[1.0, 2.0, 3.0].map(T::of)), |&i| ((i + 1) as f64 / 6.0).ln());
 }
 
 fn vectors<T: Float>() {
     for normal in correlated::<T>() {
         compare(Ok(normal), |x| {
             let offset = |i: usize| x[i].to_f64() - (i + 1) as f64;
-            let form: f64 = (0..9)
-                .map(|k| offset(k / 3) * PRECISION[k / 3][k % 3] * offset(k % 3))
-                .sum();
+            let form: f64 =
+                (0..9).map(|k| offset(k / 3) * PRECISION[k / 3][k % 3] * offset(k % 3)).sum();
             -0.5 * (form + (16.0 * std::f64::consts::TAU.powi(3)).ln())
         });
     }
@@ -121,10 +98,7 @@ fn truncated_normal<T: Float>() {
         for (from, to) in [(low, high), (-high, -low)] {
             let cut = TruncatedNormal::new(T::ZERO, T::of(2.0), T::of(2.0 * from), T::of(2.0 * to));
             compare(cut, |x| normal.ln_pdf(x.to_f64() / 2.0) - (2.0 * mass).ln());
-            assert_eq!(
-                cut.unwrap().log_density(&T::of(2.0 * from - 1.0)),
-                T::NEG_INFINITY
-            );
+            assert_eq!(cut.unwrap().log_density(&T::of(2.0 * from - 1.0)), T::NEG_INFINITY);
         }
     }
 }
@@ -170,10 +144,7 @@ fn edges_of_support<T: Float>() {
 fn large_parameters_do_not_cancel_in_f32() {
     use log_density::*;
     assert_close(poisson(10_003_000, 1e7_f32), poisson(10_003_000, 1e7));
-    assert_close(
-        binomial(5_001_000, 10_000_000, 0.5_f32),
-        binomial(5_001_000, 10_000_000, 0.5),
-    );
+    assert_close(binomial(5_001_000, 10_000_000, 0.5_f32), binomial(5_001_000, 10_000_000, 0.5));
     assert_close(gamma(500_500.0_f32, 1e6, 2.0), gamma(500_500.0, 1e6, 2.0));
     assert_close(student_t(2.0_f32, 1e9, 0.0, 1.0), normal(2.0, 0.0, 1.0));
 }

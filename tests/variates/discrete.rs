@@ -6,22 +6,11 @@ use chainless::Float;
 use chainless::variate::*;
 use statrs::distribution::{self as exact, ContinuousCDF, DiscreteCDF};
 
-in_both_widths!(
-    coins,
-    rare_chances,
-    poisson,
-    binomial,
-    categorical,
-    long_lists
-);
+in_both_widths!(coins, rare_chances, poisson, binomial, categorical, long_lists);
 
 fn cdf(distribution: impl DiscreteCDF<u64, f64>) -> impl Fn(f64) -> f64 {
     move |x| {
-        if x < 0.0 {
-            0.0
-        } else {
-            distribution.cdf(x as u64)
-        }
+        if x < 0.0 { 0.0 } else { distribution.cdf(x as u64) }
     }
 }
 
@@ -40,12 +29,8 @@ fn weights_cdf(weights: &[f64]) -> impl Fn(f64) -> f64 {
 fn coins<T: Float>() {
     for p in [0.01, 0.25, 0.3, 0.9] {
         let coin = Bernoulli::new(T::of(p)).unwrap();
-        check(Grid::Whole, weights_cdf(&[1.0 - p, p]), |rng| {
-            coin.sample(rng).into()
-        });
-        check(Grid::Whole, weights_cdf(&[1.0 - p, p]), |rng| {
-            log_chance(rng, T::of(p.ln())).into()
-        });
+        check(Grid::Whole, weights_cdf(&[1.0 - p, p]), |rng| coin.sample(rng).into());
+        check(Grid::Whole, weights_cdf(&[1.0 - p, p]), |rng| log_chance(rng, T::of(p.ln())).into());
     }
 }
 
@@ -56,29 +41,14 @@ fn rare_chances<T: Float>() {
         while no - yes > 1 {
             let middle = yes.midpoint(no);
             let mut rng = Script::new(&[(middle >> 32) as u32, middle as u32]);
-            *if log_chance(&mut rng, T::of(log)) {
-                &mut yes
-            } else {
-                &mut no
-            } = middle;
+            *if log_chance(&mut rng, T::of(log)) { &mut yes } else { &mut no } = middle;
         }
-        assert!(
-            (no as f64 / 2_f64.powi(64) / log.exp() - 1.0).abs() < 2e-6,
-            "{log}"
-        );
+        assert!((no as f64 / 2_f64.powi(64) / log.exp() - 1.0).abs() < 2e-6, "{log}");
     }
     for word in (0..=u32::MAX).step_by(0x0101_0101) {
         let chance = |log| log_chance(&mut Script::new(&[word]), log);
-        assert!(
-            [T::ZERO, -T::ZERO, T::ONE, T::INFINITY]
-                .into_iter()
-                .all(chance)
-        );
-        assert!(
-            ![T::NAN, -T::NAN, T::NEG_INFINITY, -T::MAX]
-                .into_iter()
-                .any(chance)
-        );
+        assert!([T::ZERO, -T::ZERO, T::ONE, T::INFINITY].into_iter().all(chance));
+        assert!(![T::NAN, -T::NAN, T::NEG_INFINITY, -T::MAX].into_iter().any(chance));
     }
 }
 
@@ -88,11 +58,7 @@ fn poisson<T: Float>() {
         move |rng: &mut DefaultRng| poisson.sample(rng).into()
     };
     for mean in [0.125, 3.0, 9.875, 10.0, 37.5, 1_000.0] {
-        check(
-            Grid::Whole,
-            cdf(exact::Poisson::new(mean).unwrap()),
-            draws(mean),
-        );
+        check(Grid::Whole, cdf(exact::Poisson::new(mean).unwrap()), draws(mean));
     }
     for mean in [1e5, if size_of::<T>() == 4 { 1e7 } else { 1e9 }] {
         check(Grid::Whole, large_count_cdf(mean, mean, mean), draws(mean));
@@ -113,17 +79,9 @@ fn binomial<T: Float>() {
         (1_000_000, 3e-6),
         (1_000_000, 2e-5),
     ] {
-        check(
-            Grid::Whole,
-            cdf(exact::Binomial::new(p, trials.into()).unwrap()),
-            draws(trials, p),
-        );
+        check(Grid::Whole, cdf(exact::Binomial::new(p, trials.into()).unwrap()), draws(trials, p));
     }
-    let trials = if size_of::<T>() == 4 {
-        10_000_000
-    } else {
-        1_000_000_000
-    };
+    let trials = if size_of::<T>() == 4 { 10_000_000 } else { 1_000_000_000 };
     let (mean, p) = (f64::from(trials) * 0.375, 0.375);
     let variance = mean * (1.0 - p);
     check(
@@ -141,19 +99,9 @@ fn categorical<T: Float>() {
         assert!(weights[index] > 0.0);
         index as f64
     };
-    check(Grid::Whole, weights_cdf(&weights), |rng| {
-        possible(categorical.sample(rng))
-    });
+    check(Grid::Whole, weights_cdf(&weights), |rng| possible(categorical.sample(rng)));
     // Whole numbers survive the offset. The 17 moves the reference while a choice stands.
-    let logs = [
-        f64::NEG_INFINITY,
-        0.0,
-        15.0,
-        f64::NEG_INFINITY,
-        14.0,
-        17.0,
-        9.0,
-    ];
+    let logs = [f64::NEG_INFINITY, 0.0, 15.0, f64::NEG_INFINITY, 14.0, 17.0, 9.0];
     for offset in [-1e7, 1e7] {
         check(Grid::Whole, weights_cdf(&logs.map(f64::exp)), |rng| {
             categorical_ln(rng, logs.len(), |i| T::of(logs[i] + offset)).unwrap() as f64
@@ -164,23 +112,15 @@ fn categorical<T: Float>() {
 /// Each small weight is lost when added to the first in `f32`, yet they hold 0.5% of the mass.
 fn long_lists<T: Float>() {
     const LEN: usize = 100_001;
-    let table: Vec<T> = (0..LEN)
-        .map(|i| T::of(if i == 0 { 1.0 } else { 5e-8 }))
-        .collect();
+    let table: Vec<T> = (0..LEN).map(|i| T::of(if i == 0 { 1.0 } else { 5e-8 })).collect();
     let first = Categorical::new(&table).unwrap().log_density(&0).to_f64();
     assert!((first + 1.005_f64.ln()).abs() < 1e-6);
 
     // The first choice lasts until the total passes 1 / U, here 1.0025, and the next for ever.
     let word = (2_f64.powi(32) / 1.0025) as u32;
-    let words = if size_of::<T>() == 4 {
-        [word, 0, 0, 0]
-    } else {
-        [0, word, 0, 0]
-    };
-    let chosen = categorical_ln(&mut Script::new(&words), LEN, |i| {
-        chainless::math::ln(table[i])
-    })
-    .unwrap();
+    let words = if size_of::<T>() == 4 { [word, 0, 0, 0] } else { [0, word, 0, 0] };
+    let chosen =
+        categorical_ln(&mut Script::new(&words), LEN, |i| chainless::math::ln(table[i])).unwrap();
     assert!(chosen.abs_diff(50_000) < 10, "{chosen}");
 
     let rising: Vec<f64> = (0..200).map(|i| (f64::from(i) / 8.0).exp()).collect();
@@ -199,12 +139,8 @@ fn long_lists<T: Float>() {
 
 #[test]
 fn indices_are_exactly_uniform() {
-    check(Grid::Whole, weights_cdf(&[1.0; 7]), |rng| {
-        below(rng, 7).into()
-    });
+    check(Grid::Whole, weights_cdf(&[1.0; 7]), |rng| below(rng, 7).into());
     // Without rejection, multiples of 3 would come up twice as often as the rest.
-    check(Grid::Whole, weights_cdf(&[1.0; 3]), |rng| {
-        (below(rng, 3 << 30) % 3).into()
-    });
+    check(Grid::Whole, weights_cdf(&[1.0; 3]), |rng| (below(rng, 3 << 30) % 3).into());
     assert_eq!([0, 1].map(|bound| below(&mut generator(1), bound)), [0, 0]);
 }

@@ -7,22 +7,14 @@ use chainless::{Error, Float};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
-in_both_widths!(
-    tiny_shapes,
-    far_tails,
-    bad_parameters_are_refused,
-    stuck_generators_get_an_answer
-);
+in_both_widths!(tiny_shapes, far_tails, bad_parameters_are_refused, stuck_generators_get_an_answer);
 
 /// Checks a mean to five standard errors, given the standard deviation.
 #[track_caller]
 fn assert_mean(mean: f64, sd: f64, mut draw: impl FnMut(&mut DefaultRng) -> f64) {
     let mut rng = generator(4);
     let found = (0..40_000).map(|_| draw(&mut rng)).sum::<f64>() / 40_000.0;
-    assert!(
-        (found - mean).abs() < 5.0 * sd / 200.0,
-        "{found} is not {mean}"
-    );
+    assert!((found - mean).abs() < 5.0 * sd / 200.0, "{found} is not {mean}");
 }
 
 fn tiny_shapes<T: Float>() {
@@ -102,12 +94,7 @@ fn bad_parameters_are_refused<T: Float>() {
     assert!(Normal::new(T::NAN, one).is_err() && Gamma::new(T::ZERO, one).is_err());
     assert!(MultivariateNormal::from_covariance([T::NAN], &[[one]]).is_err());
     assert!(Categorical::new(&[T::ZERO]).is_err() && Categorical::<T>::new(&[]).is_err());
-    for logs in [
-        &[][..],
-        &[T::NEG_INFINITY; 2],
-        &[one, T::NAN],
-        &[one, T::INFINITY],
-    ] {
+    for logs in [&[][..], &[T::NEG_INFINITY; 2], &[one, T::NAN], &[one, T::INFINITY]] {
         assert!(categorical_ln(&mut generator(1), logs.len(), |i| logs[i]).is_err());
     }
 }
@@ -138,13 +125,9 @@ fn stuck_generators_get_an_answer<T: Float>() {
     for p in [0.0, 0.001, 0.5, 1.0].map(T::of) {
         check(Bernoulli::new(p));
         check(Poisson::new(p));
-        [0, 3, 1_000]
-            .into_iter()
-            .for_each(|trials| check(Binomial::new(trials, p)));
+        [0, 3, 1_000].into_iter().for_each(|trials| check(Binomial::new(trials, p)));
     }
-    correlated::<T>()
-        .into_iter()
-        .for_each(|normal| check(Ok(normal)));
+    correlated::<T>().into_iter().for_each(|normal| check(Ok(normal)));
     for word in [0, u32::MAX] {
         let rng = &mut Script::new(&[word]);
         assert!(below(rng, 3) < 3 && categorical_ln(rng, 3, |_| T::ZERO).unwrap() < 3);

@@ -19,11 +19,7 @@ pub enum Grid {
 
 impl Grid {
     pub fn of<T>() -> Self {
-        if size_of::<T>() == 4 {
-            Self::Single
-        } else {
-            Self::Double
-        }
+        if size_of::<T>() == 4 { Self::Single } else { Self::Double }
     }
 
     fn edge_near(self, x: f64) -> f64 {
@@ -41,11 +37,7 @@ fn quantile(cdf: &impl Fn(f64) -> f64, p: f64) -> f64 {
     let (mut low, mut high) = (-150.0, 150.0);
     for _ in 0..60 {
         let middle = f64::midpoint(low, high);
-        *if cdf(value(middle)) < p {
-            &mut low
-        } else {
-            &mut high
-        } = middle;
+        *if cdf(value(middle)) < p { &mut low } else { &mut high } = middle;
     }
     value(high)
 }
@@ -58,9 +50,7 @@ pub fn p_value(
     mut draw: impl FnMut(&mut DefaultRng) -> f64,
 ) -> f64 {
     let total = f64::from(draws);
-    let tails = (1..)
-        .map(|k| 0.01 / 2_f64.powi(k))
-        .take_while(|p| p * total > 50.0);
+    let tails = (1..).map(|k| 0.01 / 2_f64.powi(k)).take_while(|p| p * total > 50.0);
     let percentiles = (1..100).map(|k| f64::from(k) / 100.0);
     let levels = tails.flat_map(|p| [p, 1.0 - p]).chain(percentiles);
     let mut edges: Vec<f64> = levels.map(|p| grid.edge_near(quantile(&cdf, p))).collect();
@@ -75,11 +65,8 @@ pub fn p_value(
         assert!(!x.is_nan());
         counts[edges.partition_point(|&edge| edge < x)] += 1.0;
     }
-    let below: Vec<f64> = [0.0]
-        .into_iter()
-        .chain(edges.into_iter().map(cdf))
-        .chain([1.0])
-        .collect();
+    let below: Vec<f64> =
+        [0.0].into_iter().chain(edges.into_iter().map(cdf)).chain([1.0]).collect();
     let probabilities: Vec<f64> = below.windows(2).map(|pair| pair[1] - pair[0]).collect();
     pearson(&counts, &probabilities)
 }
@@ -90,9 +77,7 @@ pub fn pearson(counts: &[f64], probabilities: &[f64]) -> f64 {
         .iter()
         .zip(probabilities)
         .map(|(count, p)| (count - p * total).powi(2) / (p * total));
-    ChiSquared::new(counts.len() as f64 - 1.0)
-        .unwrap()
-        .sf(terms.sum())
+    ChiSquared::new(counts.len() as f64 - 1.0).unwrap().sf(terms.sum())
 }
 
 #[track_caller]
@@ -108,16 +93,9 @@ pub fn check(grid: Grid, cdf: impl Fn(f64) -> f64, draw: impl Fn(&mut DefaultRng
     let mut count = 0;
     let biased = |rng: &mut DefaultRng| {
         count += 1;
-        if count % 10 == 0 {
-            draw(rng).max(draw(rng))
-        } else {
-            draw(rng)
-        }
+        if count % 10 == 0 { draw(rng).max(draw(rng)) } else { draw(rng) }
     };
-    assert!(
-        p_value(DRAWS / 5, grid, cdf, biased) < FALSE_ALARM,
-        "a planted bias went unseen"
-    );
+    assert!(p_value(DRAWS / 5, grid, cdf, biased) < FALSE_ALARM, "a planted bias went unseen");
 }
 
 #[track_caller]

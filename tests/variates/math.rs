@@ -15,36 +15,17 @@ fn ulps(found: f32, exact: f64) -> f64 {
 
 /// Every `step`th float, and those at which formulas change or results are special.
 fn inputs(step: usize) -> impl Iterator<Item = f32> {
-    let special = [
-        0.0,
-        0.5,
-        1.0,
-        2.0,
-        87.0,
-        88.722_84,
-        104.0,
-        f32::MIN_POSITIVE,
-        f32::INFINITY,
-    ];
+    let special = [0.0, 0.5, 1.0, 2.0, 87.0, 88.722_84, 104.0, f32::MIN_POSITIVE, f32::INFINITY];
     let near = |x: f32| x.to_bits().saturating_sub(5_000)..x.to_bits() + 5_000;
-    let near_special = special
-        .into_iter()
-        .flat_map(near)
-        .flat_map(|bits| [bits, bits | (1 << 31)]);
-    (0..=u32::MAX)
-        .step_by(step)
-        .chain(near_special)
-        .map(f32::from_bits)
+    let near_special = special.into_iter().flat_map(near).flat_map(|bits| [bits, bits | (1 << 31)]);
+    (0..=u32::MAX).step_by(step).chain(near_special).map(f32::from_bits)
 }
 
 #[track_caller]
 fn check(step: usize, limit: f64, single: fn(f32) -> f32, double: fn(f64) -> f64) {
     let errors = inputs(step).map(|x| (ulps(single(x), double(x.into())), x));
     let (worst, at) = errors.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap();
-    println!(
-        "{}: {worst:.2} ulp at {at:e}",
-        std::panic::Location::caller()
-    );
+    println!("{}: {worst:.2} ulp at {at:e}", std::panic::Location::caller());
     assert!(worst <= limit, "{worst} ulp at {at:e}");
 }
 
@@ -73,15 +54,8 @@ fn compound_functions_are_accurate() {
     const STEP: usize = 19_997;
     check(STEP, 4.0, math::logistic, |x| 1.0 / (1.0 + (-x).exp()));
     check(STEP, 4.0, math::logit, |p| (p / (1.0 - p)).ln());
-    check(STEP, 4.0, math::softplus, |x| {
-        if x > 40.0 { x } else { x.exp().ln_1p() }
-    });
-    check(
-        STEP,
-        2.0,
-        |x| math::hypot(x, 0.5 * x),
-        |x| x.hypot((0.5 * x as f32).into()),
-    );
+    check(STEP, 4.0, math::softplus, |x| if x > 40.0 { x } else { x.exp().ln_1p() });
+    check(STEP, 2.0, |x| math::hypot(x, 0.5 * x), |x| x.hypot((0.5 * x as f32).into()));
     check(STEP, 2.0, |x| math::hypot(3.0, x), |x| x.hypot(3.0));
     check(STEP, 4.0, |x| math::powi(x, 5), |x| x.powi(5));
     check(STEP, 8.0, math::ln_gamma, math::ln_gamma);
@@ -119,14 +93,8 @@ fn the_normal_tail_keeps_its_digits() {
         (6.0, -9.865876455243758e-10),
     ];
     for (z, exact) in known {
-        assert!(
-            (math::ln_normal_cdf::<f64>(z) / exact - 1.0).abs() < 1e-13,
-            "{z}"
-        );
-        assert!(
-            (f64::from(math::ln_normal_cdf(z as f32)) / exact - 1.0).abs() < 5e-6,
-            "{z}"
-        );
+        assert!((math::ln_normal_cdf::<f64>(z) / exact - 1.0).abs() < 1e-13, "{z}");
+        assert!((f64::from(math::ln_normal_cdf(z as f32)) / exact - 1.0).abs() < 5e-6, "{z}");
     }
 }
 
@@ -138,16 +106,9 @@ fn double_exp_and_ln_are_accurate() {
         let [u, v] = [(); 2].map(|()| chainless::variate::unit::<f64>(rng));
         let x = (u - 0.5) * 1_500.0 * v.powi(8);
         assert!(apart(math::exp(x), x.exp()) <= 2, "exp {x}");
-        assert!(
-            apart(math::ln(x.exp()), x.exp().ln()) <= 2,
-            "ln {}",
-            x.exp()
-        );
+        assert!(apart(math::ln(x.exp()), x.exp().ln()) <= 2, "ln {}", x.exp());
     }
-    assert_eq!(
-        [0.0, f64::NEG_INFINITY, 710.0].map(math::exp),
-        [1.0, 0.0, f64::INFINITY]
-    );
+    assert_eq!([0.0, f64::NEG_INFINITY, 710.0].map(math::exp), [1.0, 0.0, f64::INFINITY]);
     assert_eq!([1.0, 0.0].map(math::ln), [0.0, f64::NEG_INFINITY]);
     assert!(math::ln(-1.0_f64).is_nan() && math::exp(f64::NAN).is_nan());
 }

@@ -70,12 +70,7 @@ fn fingerprint<T: Float>() -> [f64; 7] {
         sum(|rng| standard_normal::<T>(rng).to_f64()),
         sum(|rng| Gamma::new(three, half).unwrap().sample(rng).to_f64()),
         sum(|rng| Beta::new(half, three).unwrap().sample(rng).to_f64()),
-        sum(|rng| {
-            TruncatedNormal::new(T::ZERO, T::ONE, half, three)
-                .unwrap()
-                .sample(rng)
-                .to_f64()
-        }),
+        sum(|rng| TruncatedNormal::new(T::ZERO, T::ONE, half, three).unwrap().sample(rng).to_f64()),
         sum(|rng| Poisson::new(T::of(50.0)).unwrap().sample(rng).into()),
         sum(|rng| log_chance(rng, -half).into()),
     ]

@@ -42,13 +42,7 @@ pub struct Chain<D, S, K, R = DefaultRng> {
 impl<D, S, K, R> Chain<D, S, K, R> {
     /// A chain that has not started, for a `static`. It takes no steps until [`start`](Self::start).
     pub const fn idle(target: D, position: S, kernel: K) -> Self {
-        Self {
-            target,
-            kernel,
-            point: Point::new(position),
-            rng: None,
-            target_version: 0,
-        }
+        Self { target, kernel, point: Point::new(position), rng: None, target_version: 0 }
     }
 
     /// The current state.
@@ -114,11 +108,7 @@ impl<D, S, K: Kernel<S, D, R>, R> Chain<D, S, K, R> {
     /// One step of warm-up.
     pub(crate) fn tune(&mut self) -> Events {
         match &mut self.rng {
-            Some(rng) => {
-                self.kernel
-                    .tune(&mut self.point, &mut self.target, rng)
-                    .events
-            }
+            Some(rng) => self.kernel.tune(&mut self.point, &mut self.target, rng).events,
             None => Events::UNSETTLED,
         }
     }

@@ -23,11 +23,8 @@ pub struct Step {
 
 impl Step {
     /// The step of a draw that came from no chain.
-    pub const PUSHED: Self = Self {
-        outcome: Outcome::NONE,
-        target_version: 0,
-        log_density: AnyFloat::None,
-    };
+    pub const PUSHED: Self =
+        Self { outcome: Outcome::NONE, target_version: 0, log_density: AnyFloat::None };
 
     /// The log-density of the draw, if the kernel evaluated it and it is of type `T`.
     #[inline(always)]

@@ -77,11 +77,7 @@ impl<'a, T: Float, I: Iterator<Item = &'a Marginal<T>> + Clone> Column<I> {
         // A walk in from a far start lasts about one effective draw, and swells the sd by its square.
         let far = pooled.variance * (T::of(0.1) * pooled.ess_within).at_least(T::of(36.0));
         let offset = |chain: &Marginal<T>| chain.first - pooled.mean;
-        if self
-            .0
-            .clone()
-            .any(|chain| offset(chain) * offset(chain) > far)
-        {
+        if self.0.clone().any(|chain| offset(chain) * offset(chain) > far) {
             return Err(Problem::NotWarmedUp);
         }
         // An ESS above the count comes from antithetic draws, which does not help their spread.
@@ -108,14 +104,7 @@ impl<'a, T: Float, I: Iterator<Item = &'a Marginal<T>> + Clone> Column<I> {
     #[inline(never)]
     fn pooled(&self) -> Pooled<T> {
         let count: T = self.0.clone().map(|chain| real(chain.count())).sum();
-        let [
-            mut seen,
-            mut mean,
-            mut within,
-            mut between,
-            mut error,
-            mut chains,
-        ] = [T::ZERO; 6];
+        let [mut seen, mut mean, mut within, mut between, mut error, mut chains] = [T::ZERO; 6];
         for chain in self.0.clone().filter(|chain| chain.count() > 0) {
             let share = real::<T>(chain.count()) / count;
             let (own_mean, own_variance) = chain.sums.read(chain.count());

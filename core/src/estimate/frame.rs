@@ -31,11 +31,7 @@ pub struct EstimateFrame<'a, T> {
 }
 
 impl<'a, T: Float> EstimateFrame<'a, T> {
-    const KIND: Kind = if T::IS_F32 {
-        Kind::Estimates32
-    } else {
-        Kind::Estimates64
-    };
+    const KIND: Kind = if T::IS_F32 { Kind::Estimates32 } else { Kind::Estimates64 };
     const ENTRY: usize = 1 + 3 * size_of::<T>();
 
     /// Checks a frame that has been [unframed](crate::snapshot::unframe).
@@ -46,11 +42,8 @@ impl<'a, T: Float> EstimateFrame<'a, T> {
             _ if !is_a_frame => SnapshotError::OtherKind,
             _ if kind != Self::KIND as u8 => SnapshotError::OtherFloat,
             Some((&sequence, entries)) if entries.len() % Self::ENTRY == 0 => {
-                let frame = Self {
-                    sequence: u16::from_le_bytes(sequence),
-                    entries,
-                    float: PhantomData,
-                };
+                let frame =
+                    Self { sequence: u16::from_le_bytes(sequence), entries, float: PhantomData };
                 frame.entries().try_for_each(|entry| entry.map(drop))?;
                 return Ok(frame);
             }
@@ -91,9 +84,7 @@ impl<'a, T: Float> EstimateFrame<'a, T> {
                     multimodal: status == MULTIMODAL,
                 })),
                 0 => Err(SnapshotError::Invalid),
-                code => Problem::from_code(code)
-                    .map(Err)
-                    .ok_or(SnapshotError::LaterVersion),
+                code => Problem::from_code(code).map(Err).ok_or(SnapshotError::LaterVersion),
             }
         })
     }

@@ -62,22 +62,10 @@ pub struct Estimate<T> {
 /// One line. A precision, as in `{:.2}`, sets the decimals, which otherwise follow the MCSE.
 impl<T: Float> fmt::Display for Estimate<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let [mean, sd, mcse, ess, rhat, q05, median, q95] = [
-            self.mean,
-            self.sd,
-            self.mcse,
-            self.ess,
-            self.rhat,
-            self.q05,
-            self.median,
-            self.q95,
-        ]
-        .map(T::to_f64);
-        let by_error = if mcse > 0.0 {
-            1.0 - libm::floor(libm::log10(mcse))
-        } else {
-            3.0
-        };
+        let [mean, sd, mcse, ess, rhat, q05, median, q95] =
+            [self.mean, self.sd, self.mcse, self.ess, self.rhat, self.q05, self.median, self.q95]
+                .map(T::to_f64);
+        let by_error = if mcse > 0.0 { 1.0 - libm::floor(libm::log10(mcse)) } else { 3.0 };
         let digits = f.precision().unwrap_or(by_error as usize);
         write!(
             f,

@@ -26,10 +26,7 @@ pub(super) fn are_several<'a, T: Float>(
     let width = ((high - low) / T::from_u32(BINS as u32 - 1)).at_least(step);
     let total = ranks.total();
     let below: [T; BINS + 1] = core::array::from_fn(|edge| {
-        ranks
-            .at(low + (T::from_u32(edge as u32) - T::of(0.5)) * width)
-            .0
-            / total
+        ranks.at(low + (T::from_u32(edge as u32) - T::of(0.5)) * width).0 / total
     });
     // One excursion into a tail makes a bump, but not a mode: each side needs effective draws.
     let side = (T::of(5.0) / ess).at_least(T::of(0.02));
@@ -38,11 +35,7 @@ pub(super) fn are_several<'a, T: Float>(
     let (mut missing, mut left_rim) = (T::ZERO, T::ZERO);
     let mut bins = below.array_windows();
     while let Some(bin @ &[before, after]) = bins.next() {
-        let rim = bins
-            .clone()
-            .map(height)
-            .fold(T::ZERO, T::at_least)
-            .at_most(left_rim);
+        let rim = bins.clone().map(height).fold(T::ZERO, T::at_least).at_most(left_rim);
         if T::of(5.0) * height(bin) < rim && before > side && after < T::ONE - side {
             missing += rim * moves;
         }

@@ -32,10 +32,7 @@ pub struct Pool<'a, T, C> {
 impl<'a, T: Float, C: AsRef<[Marginal<T>]>> Pool<'a, T, C> {
     /// Pools these chains.
     pub const fn new(chains: &'a [C]) -> Self {
-        Self {
-            chains,
-            float: PhantomData,
-        }
+        Self { chains, float: PhantomData }
     }
 
     pub(super) const fn of(chain: &'a C) -> Self {
@@ -65,22 +62,15 @@ impl<'a, T: Float, C: AsRef<[Marginal<T>]>> Pool<'a, T, C> {
 
     /// The root cause among all the parameters' problems, but for those that are constant.
     fn check(&self) -> Result<(), Problem> {
-        let problems = (0..usize::MAX)
-            .map_while(|i| self.column(i))
-            .filter_map(|column| column.check().err());
+        let problems =
+            (0..usize::MAX).map_while(|i| self.column(i)).filter_map(|column| column.check().err());
         let shared = problems.filter(|&problem| problem != Problem::Constant);
-        shared
-            .min_by_key(|problem| problem.precedence())
-            .map_or(Ok(()), Err)
+        shared.min_by_key(|problem| problem.precedence()).map_or(Ok(()), Err)
     }
 
     fn unless_constant(&self, i: usize) -> Result<Estimate<T>, Problem> {
         let estimate = self.provisional(i);
-        if estimate.sd > T::ZERO {
-            Ok(estimate)
-        } else {
-            Err(Problem::Constant)
-        }
+        if estimate.sd > T::ZERO { Ok(estimate) } else { Err(Problem::Constant) }
     }
 
     /// The estimate unchecked, for progress displays; what is undefined is NaN.
@@ -109,12 +99,7 @@ impl<'a, T: Float, C: AsRef<[Marginal<T>]>> Pool<'a, T, C> {
     /// Parameter `i` of every chain, if there are chains and all have it.
     fn column(&self, i: usize) -> Option<Column<impl Iterator<Item = &'a Marginal<T>> + Clone>> {
         let has_it = |chain: &C| i < chain.as_ref().len();
-        (!self.chains.is_empty() && self.chains.iter().all(has_it)).then(|| {
-            Column(
-                self.chains
-                    .iter()
-                    .filter_map(move |chain| chain.as_ref().get(i)),
-            )
-        })
+        (!self.chains.is_empty() && self.chains.iter().all(has_it))
+            .then(|| Column(self.chains.iter().filter_map(move |chain| chain.as_ref().get(i))))
     }
 }

@@ -31,10 +31,7 @@ impl<T: Float> Rhat<T> {
         let median = ranks.quantile(T::of(0.5));
         let (bulk, tails) = (Self::analyse(ranks, None), Self::analyse(ranks, median));
         match median {
-            None => Self {
-                chains: T::NAN,
-                ..bulk
-            },
+            None => Self { chains: T::NAN, ..bulk },
             Some(_) if tails.between() > bulk.between() => tails,
             Some(_) => bulk,
         }
@@ -64,9 +61,8 @@ impl<T: Float> Rhat<T> {
                     } else {
                         T::of(0.37) * T::from_u32(cell.weight()) / digest.counted()
                     };
-                    rank = (rank - (mirror_below + half * mirror_equal) / count)
-                        .abs()
-                        .at_least(least);
+                    rank =
+                        (rank - (mirror_below + half * mirror_equal) / count).abs().at_least(least);
                 }
                 let score = normal_score(rank);
                 for ((share, sum), draws) in

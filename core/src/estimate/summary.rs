@@ -29,9 +29,7 @@ pub struct Summary<T, const N: usize> {
 impl<T: Float, const N: usize> Summary<T, N> {
     /// No draws yet. It is all zero bytes, so a `static` one takes no flash.
     pub const fn new() -> Self {
-        Self {
-            marginals: [const { Marginal::new() }; N],
-        }
+        Self { marginals: [const { Marginal::new() }; N] }
     }
 
     /// Forgets every draw.

@@ -25,10 +25,7 @@ impl<S, T: Float> Candidate<S, T> {
     /// Evaluates the target at a proposed position.
     #[inline(always)]
     pub fn new(position: S, target: &mut impl Target<S, Float = T>) -> Self {
-        Self {
-            log_density: target.log_density(&position),
-            position,
-        }
+        Self { log_density: target.log_density(&position), position }
     }
 
     /// The log-density at the proposed position.

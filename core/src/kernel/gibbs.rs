@@ -76,10 +76,7 @@ pub struct Gibbs<C> {
 impl<C> Gibbs<C> {
     /// A kernel that draws from this function or struct.
     pub const fn new(conditional: C) -> Self {
-        Self {
-            conditional,
-            error: None,
-        }
+        Self { conditional, error: None }
     }
 
     /// [`new`](Self::new) for a closure, which then needs fewer of its types written out.

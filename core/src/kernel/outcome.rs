@@ -56,31 +56,17 @@ pub struct Outcome {
 
 impl Outcome {
     /// Nothing to report.
-    pub const NONE: Self = Self {
-        proposed: 0,
-        accepted: 0,
-        events: Events::empty(),
-    };
+    pub const NONE: Self = Self { proposed: 0, accepted: 0, events: Events::empty() };
     /// One proposal, accepted.
-    pub const ACCEPTED: Self = Self {
-        proposed: 1,
-        accepted: 1,
-        ..Self::NONE
-    };
+    pub const ACCEPTED: Self = Self { proposed: 1, accepted: 1, ..Self::NONE };
     /// One proposal, rejected.
-    pub const REJECTED: Self = Self {
-        proposed: 1,
-        ..Self::NONE
-    };
+    pub const REJECTED: Self = Self { proposed: 1, ..Self::NONE };
 
     /// This outcome with more events.
     #[inline(always)]
     #[must_use]
     pub const fn with(self, events: Events) -> Self {
-        Self {
-            events: self.events.union(events),
-            ..self
-        }
+        Self { events: self.events.union(events), ..self }
     }
 
     /// The outcome of this update and another in one step.

@@ -29,11 +29,7 @@ pub struct Point<S> {
 impl<S> Point<S> {
     /// A point whose density is not known yet.
     pub const fn new(position: S) -> Self {
-        Self {
-            position,
-            log_density: AnyFloat::None,
-            revision: 0,
-        }
+        Self { position, log_density: AnyFloat::None, revision: 0 }
     }
 
     /// The position.
@@ -68,11 +64,7 @@ impl<S> Point<S> {
             Some(value) => value,
             None => {
                 let value = target.log_density(&self.position);
-                let value = if value.is_finite() {
-                    value
-                } else {
-                    D::Float::NEG_INFINITY
-                };
+                let value = if value.is_finite() { value } else { D::Float::NEG_INFINITY };
                 self.remember(value);
                 value
             }
@@ -81,9 +73,7 @@ impl<S> Point<S> {
 
     /// Evaluates the density, and refuses a point from which no chain can start.
     pub fn check<D: Target<S>>(&mut self, target: &mut D) -> Result<(), Error> {
-        let value = self
-            .known()
-            .unwrap_or_else(|| target.log_density(&self.position));
+        let value = self.known().unwrap_or_else(|| target.log_density(&self.position));
         if value.is_finite() {
             self.remember(value);
             Ok(())
@@ -144,9 +134,7 @@ impl<T: Float, const N: usize> Point<[T; N]> {
 /// Refuses a start with a coordinate that is NaN or infinite.
 pub(super) fn check_finite<T: Float>(start: &[T]) -> Result<(), Error> {
     match start.iter().position(|x| !x.is_finite()) {
-        Some(index) => Err(Error::StartOutOfRange {
-            index: index as u32,
-        }),
+        Some(index) => Err(Error::StartOutOfRange { index: index as u32 }),
         None => Ok(()),
     }
 }

@@ -78,9 +78,7 @@ impl<S, D, R: Rng, K: Sequence<S, D, R>, const N: usize> Kernel<S, D, R> for Ran
     fn start(&mut self, point: &mut Point<S>, target: &mut D) -> Result<(), Error> {
         const { assert!(N == 0 || N == K::LEN, "give one weight for each kernel") };
         if self.weights.contains(&0) {
-            return Err(Error::Argument(
-                "a random scan's weights must be at least 1",
-            ));
+            return Err(Error::Argument("a random scan's weights must be at least 1"));
         }
         self.kernels.start(point, target)
     }

@@ -41,11 +41,7 @@ pub(super) fn advance<const TUNE: bool, S, D, R>(
     target: &mut D,
     rng: &mut R,
 ) -> Outcome {
-    if TUNE {
-        kernel.tune(point, target, rng)
-    } else {
-        kernel.step(point, target, rng)
-    }
+    if TUNE { kernel.tune(point, target, rng) } else { kernel.step(point, target, rng) }
 }
 
 /// Advances each member in turn.
@@ -66,8 +62,7 @@ pub(super) fn advance_all<const TUNE: bool, S, D, R, K: Sequence<S, D, R>>(
 impl<S, D, R, K: Kernel<S, D, R>, const N: usize> Kernel<S, D, R> for [K; N] {
     fn start(&mut self, point: &mut Point<S>, target: &mut D) -> Result<(), Error> {
         const { assert!(N > 0, "an array of kernels must not be empty") };
-        self.iter_mut()
-            .try_for_each(|kernel| kernel.start(point, target))
+        self.iter_mut().try_for_each(|kernel| kernel.start(point, target))
     }
 
     #[inline(always)]

@@ -68,11 +68,7 @@ pub(super) const fn knots<const N: usize>(one: u32) -> [(u32, f64); N] {
     let mut j = 1;
     while j < N - 1 {
         let reciprocal = (one as f64 / (1.0 + (j as f64 + 0.5) / N as f64) + 0.5) as u32;
-        let top = if (j as i32) < first_halved(N as i32) {
-            one
-        } else {
-            one / 2
-        };
+        let top = if (j as i32) < first_halved(N as i32) { one } else { one / 2 };
         knots[j] = (reciprocal, ln_ratio(top as f64, reciprocal as f64));
         j += 1;
     }

@@ -82,7 +82,5 @@ pub fn powi<T: Float>(x: T, power: i32) -> T {
 #[inline(always)]
 pub(super) fn polynomial<T: Float, const N: usize>(x: T, coefficients: [T; N]) -> T {
     let highest_first = coefficients.into_iter().rev();
-    highest_first
-        .reduce(|sum, c| sum * x + c)
-        .unwrap_or(T::ZERO)
+    highest_first.reduce(|sum, c| sum * x + c).unwrap_or(T::ZERO)
 }

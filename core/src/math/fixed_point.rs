@@ -63,11 +63,7 @@ fn soft_times(x: i32, n: i32, factor: f32) -> Option<f32> {
 #[inline(always)]
 pub(crate) fn to_float(x: i32, n: i32) -> f32 {
     // Both ways are exact. Multiplying takes one instruction in hardware, and about 100 without.
-    if HARD_FLOAT || x == 0 {
-        x as f32 * scaled(1.0, -n)
-    } else {
-        scaled(x as f32, -n)
-    }
+    if HARD_FLOAT || x == 0 { x as f32 * scaled(1.0, -n) } else { scaled(x as f32, -n) }
 }
 
 #[cfg(test)]

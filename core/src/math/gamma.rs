@@ -55,12 +55,8 @@ fn ln_gamma_of_two_plus(t: f32) -> f32 {
 /// ln x! − (x ln x − x + ½ ln 2πx), for x from 8 in `f32` and from 32 in `f64`.
 fn stirling_remainder<T: Float>(x: T) -> T {
     let inverse = T::ONE / x;
-    let series = [
-        T::of(1.0 / 12.0),
-        T::of(-1.0 / 360.0),
-        T::of(1.0 / 1_260.0),
-        T::of(-1.0 / 1_680.0),
-    ];
+    let series =
+        [T::of(1.0 / 12.0), T::of(-1.0 / 360.0), T::of(1.0 / 1_260.0), T::of(-1.0 / 1_680.0)];
     inverse * polynomial(inverse * inverse, series)
 }
 
@@ -77,9 +73,8 @@ pub(crate) fn ln_poisson_term<T: Float>(k: T, m: T) -> T {
         // ln(k/m) = 2 atanh(gap), and the first term of that series cancels exactly.
         let square = gap * gap;
         let terms = if T::IS_F32 { 4 } else { 11 };
-        let sum = (0..terms).rev().fold(T::ZERO, |sum, j| {
-            sum * square + T::ONE / T::from_u32(2 * j + 3)
-        });
+        let sum =
+            (0..terms).rev().fold(T::ZERO, |sum, j| sum * square + T::ONE / T::from_u32(2 * j + 3));
         gap * (k - m + T::of(2.0) * k * square * sum)
     } else if (k / m).is_finite() {
         k * ln(k / m) + m - k

@@ -19,11 +19,7 @@ pub fn logistic<T: Float>(x: T) -> T {
 #[doc = example!("math::logit(0.75)" => "1.09861")]
 #[inline]
 pub fn logit<T: Float>(p: T) -> T {
-    if p < T::of(0.25) {
-        ln(p / (T::ONE - p))
-    } else {
-        ln_1p((p + p - T::ONE) / (T::ONE - p))
-    }
+    if p < T::of(0.25) { ln(p / (T::ONE - p)) } else { ln_1p((p + p - T::ONE) / (T::ONE - p)) }
 }
 
 /// ln(1 + exp(x)).
@@ -74,8 +70,5 @@ pub(crate) fn mills_ratio<T: Float>(z: T) -> T {
     }
     // Laplace's continued fraction.
     let depth = if T::IS_F32 { 10 } else { 32 };
-    T::ONE
-        / (1..depth)
-            .rev()
-            .fold(z, |rest, k| z + T::from_u32(k) / rest)
+    T::ONE / (1..depth).rev().fold(z, |rest, k| z + T::from_u32(k) / rest)
 }

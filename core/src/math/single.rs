@@ -87,10 +87,7 @@ fn ln_of_normal(bits: i32) -> f32 {
     let shortfall = (r >> 1) - high_product(high_product(r, r), inner); // Q32
     let fraction = ln_knot + ((r - high_product(r, shortfall)) >> 1); // Q31
     if exponent != 0 {
-        to_float(
-            exponent * const { fixed(LN_2, 24) } + ((fraction + 64) >> 7),
-            24,
-        )
+        to_float(exponent * const { fixed(LN_2, 24) } + ((fraction + 64) >> 7), 24)
     } else if ln_knot != 0 {
         to_float(fraction, 31)
     } else {

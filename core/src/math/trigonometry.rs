@@ -4,16 +4,8 @@ use super::elementary::polynomial;
 use core::f32::consts::FRAC_PI_4;
 
 /// The bits of 2/π, after a word of zeros for the whole part.
-static TWO_OVER_PI: [u32; 8] = [
-    0,
-    0xa2f9_836e,
-    0x4e44_1529,
-    0xfc27_57d1,
-    0xf534_ddc0,
-    0xdb62_9599,
-    0x3c43_9041,
-    0xfe51_63ab,
-];
+static TWO_OVER_PI: [u32; 8] =
+    [0, 0xa2f9_836e, 0x4e44_1529, 0xfc27_57d1, 0xf534_ddc0, 0xdb62_9599, 0x3c43_9041, 0xfe51_63ab];
 
 /// Splits an angle into quarter turns and a rest within ±π/4 (Payne and Hanek, 1983).
 fn reduce(angle: f32) -> (u32, f32) {
@@ -40,11 +32,7 @@ fn reduce(angle: f32) -> (u32, f32) {
     let radians =
         ((leading * 0xc90f_daa2) >> 32) as u32 as f32 * f32::from_bits((96 - zeros) << 23);
     let rest = if fraction < 0 { -radians } else { radians };
-    if angle.is_sign_negative() {
-        (quarters.wrapping_neg(), -rest)
-    } else {
-        (quarters, rest)
-    }
+    if angle.is_sign_negative() { (quarters.wrapping_neg(), -rest) } else { (quarters, rest) }
 }
 
 /// The sine of a number of quarter turns plus a rest, by Taylor series.
@@ -54,13 +42,7 @@ fn sine(quarters: u32, rest: f32) -> f32 {
         let terms = [-1.0 / 6.0, 1.0 / 120.0, -1.0 / 5_040.0, 1.0 / 362_880.0];
         rest + rest * square * polynomial(square, terms)
     } else {
-        let terms = [
-            -0.5,
-            1.0 / 24.0,
-            -1.0 / 720.0,
-            1.0 / 40_320.0,
-            -1.0 / 3_628_800.0,
-        ];
+        let terms = [-0.5, 1.0 / 24.0, -1.0 / 720.0, 1.0 / 40_320.0, -1.0 / 3_628_800.0];
         1.0 + square * polynomial(square, terms)
     };
     if quarters & 2 == 0 { value } else { -value }

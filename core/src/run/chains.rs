@@ -106,15 +106,12 @@ impl<D, S, K: Kernel<S, D, R>, R, const M: usize> Chains<Chain<D, S, K, R>, M> {
     where
         for<'a> &'a mut A: Sink<S>,
     {
-        self.iter_mut()
-            .zip(sinks)
-            .for_each(|(chain, sink)| chain.sample(steps, sink));
+        self.iter_mut().zip(sinks).for_each(|(chain, sink)| chain.sample(steps, sink));
     }
 
     /// Makes the same change to every chain's target.
     pub fn update_target(&mut self, mut change: impl FnMut(&mut D)) {
-        self.iter_mut()
-            .for_each(|chain| chain.update_target(&mut change));
+        self.iter_mut().for_each(|chain| chain.update_target(&mut change));
     }
 }
 

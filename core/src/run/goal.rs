@@ -70,9 +70,7 @@ impl<T: Float, const N: usize> Goal<[T; N]> for MinEss<T> {
     }
 
     fn is_met(&self, summaries: &[Summary<T, N>]) -> Result<bool, Problem> {
-        every_estimate(summaries, &[self.0; N], |estimate, least| {
-            estimate.ess >= least
-        })
+        every_estimate(summaries, &[self.0; N], |estimate, least| estimate.ess >= least)
     }
 }
 
@@ -94,9 +92,7 @@ fn every_estimate<T: Float, const N: usize>(
     meets: impl Fn(Estimate<T>, T) -> bool,
 ) -> Result<bool, Problem> {
     let mut pairs = Pool::new(summaries).estimates().zip(limits);
-    pairs.try_fold(true, |met, (estimate, &limit)| {
-        Ok(meets(estimate?, limit) && met)
-    })
+    pairs.try_fold(true, |met, (estimate, &limit)| Ok(meets(estimate?, limit) && met))
 }
 
 impl<F: FnMut(&[T; N]) -> bool, T: Float, const N: usize> Goal<[T; N]> for Decided<F, T> {
@@ -104,9 +100,7 @@ impl<F: FnMut(&[T; N]) -> bool, T: Float, const N: usize> Goal<[T; N]> for Decid
 
     fn record(&mut self, mut probability: &mut Probability<T>, draw: &[T; N], step: &Step) {
         // The log-density shows how well the chain mixes even if the event never changes.
-        let witness = step
-            .log_density()
-            .unwrap_or_else(|| draw.iter().copied().sum());
+        let witness = step.log_density().unwrap_or_else(|| draw.iter().copied().sum());
         probability.record(&((self.event)(draw), witness), step);
     }
 

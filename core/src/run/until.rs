@@ -57,13 +57,7 @@ impl<G> Until<G> {
     /// A run that has not begun.
     pub const fn new(goal: G) -> Self {
         let standing = Ending::OutOfSteps(Some(Problem::NotWarmedUp));
-        Self {
-            goal,
-            warm_up_steps: 0,
-            draws: 0,
-            next_look: 0,
-            standing,
-        }
+        Self { goal, warm_up_steps: 0, draws: 0, next_look: 0, standing }
     }
 
     /// The steps that each chain has taken so far, warm-up included.
@@ -116,13 +110,7 @@ impl<G> Until<G> {
         while left > 0 && matches!(self.standing, Ending::OutOfSteps(_)) {
             let steps = left.min(self.next_look - self.draws);
             for (chain, evidence) in chains.iter_mut().zip(evidence.iter_mut()) {
-                chain.sample(
-                    steps as usize,
-                    Recorder {
-                        goal: &mut self.goal,
-                        evidence,
-                    },
-                );
+                chain.sample(steps as usize, Recorder { goal: &mut self.goal, evidence });
             }
             (left, self.draws) = (left - steps, self.draws + steps);
             if self.draws == self.next_look {
@@ -139,9 +127,7 @@ impl<G> Until<G> {
 
     fn warm_up<D, S, K: Kernel<S, D, R>, R>(&mut self, chains: &mut [Chain<D, S, K, R>]) {
         self.warm_up_steps += 1;
-        let events = chains
-            .iter_mut()
-            .fold(Events::empty(), |events, chain| events | chain.tune());
+        let events = chains.iter_mut().fold(Events::empty(), |events, chain| events | chain.tune());
         let problem = if events.contains(Events::UNBOUNDED) {
             Problem::Drift
         } else if events.contains(Events::MISSED_MODE) {

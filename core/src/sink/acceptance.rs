@@ -27,12 +27,7 @@ pub struct Acceptance {
 impl Acceptance {
     /// No steps yet.
     pub const fn new() -> Self {
-        Self {
-            proposed: 0,
-            accepted: 0,
-            nan_steps: 0,
-            divergences: 0,
-        }
+        Self { proposed: 0, accepted: 0, nan_steps: 0, divergences: 0 }
     }
 
     /// Forgets every step.
@@ -45,12 +40,9 @@ impl Acceptance {
     pub fn push(&mut self, outcome: Outcome) {
         self.proposed = self.proposed.wrapping_add(outcome.proposed.into());
         self.accepted = self.accepted.wrapping_add(outcome.accepted.into());
-        self.nan_steps = self
-            .nan_steps
-            .wrapping_add(outcome.events.contains(Events::NAN).into());
-        self.divergences = self
-            .divergences
-            .wrapping_add(outcome.events.contains(Events::DIVERGENT).into());
+        self.nan_steps = self.nan_steps.wrapping_add(outcome.events.contains(Events::NAN).into());
+        self.divergences =
+            self.divergences.wrapping_add(outcome.events.contains(Events::DIVERGENT).into());
     }
 
     /// How many proposals were made.

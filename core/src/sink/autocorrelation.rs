@@ -34,19 +34,13 @@ pub(super) struct Lag<T> {
 }
 
 impl<T: Float> Lag<T> {
-    const EMPTY: Self = Self {
-        draw: T::ZERO,
-        jump: Wide::ZERO,
-    };
+    const EMPTY: Self = Self { draw: T::ZERO, jump: Wide::ZERO };
 }
 
 impl<T: Float, const N: usize, const LAGS: usize> Autocorrelation<T, N, LAGS> {
     /// No draws yet.
     pub const fn new() -> Self {
-        Self {
-            moments: Moments::new(),
-            lags: [[Lag::EMPTY; LAGS]; N],
-        }
+        Self { moments: Moments::new(), lags: [[Lag::EMPTY; LAGS]; N] }
     }
 
     /// Forgets every draw.

@@ -25,10 +25,7 @@ pub struct Best<S, T> {
 impl<S: Clone, T: Float> Best<S, T> {
     /// No draws yet.
     pub const fn new() -> Self {
-        Self {
-            best: None,
-            target_version: 0,
-        }
+        Self { best: None, target_version: 0 }
     }
 
     /// Forgets every draw.

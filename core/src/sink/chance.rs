@@ -39,12 +39,7 @@ impl<T: Float> Chance<T> {
         } else if complement == T::ZERO {
             (low, high) = (T::ONE - (T::of(3.0) / ess).at_least(T::EPSILON), T::ONE);
         }
-        Self {
-            probability,
-            low,
-            high,
-            ess,
-        }
+        Self { probability, low, high, ess }
     }
 
     /// Whether the probability exceeds `threshold` by three standard errors.

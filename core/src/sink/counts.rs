@@ -83,10 +83,7 @@ impl<T: Float, const K: usize> Counts<T, K> {
         *count = count.wrapping_add(1);
         self.value.push(&[T::from_u32(index as u32)]);
         let witness = witness.or(step.log_density());
-        self.watch.observe(
-            step,
-            arrived || witness.is_some_and(|w| w != self.last_witness),
-        );
+        self.watch.observe(step, arrived || witness.is_some_and(|w| w != self.last_witness));
         if let Some(witness) = witness {
             self.last_witness = witness;
             self.witness.push(&[witness]);
@@ -114,29 +111,17 @@ impl<T: Float, const K: usize> Counts<T, K> {
             (self.counts.get(value).zip(self.arrivals.get(value))).ok_or(Problem::NoSuchIndex)?;
         let ess = self.checked_ess()?;
         let count = real::<T>(self.count());
-        let (p, q) = (
-            real::<T>(hits) / count,
-            real::<T>(self.count().wrapping_sub(hits)) / count,
-        );
+        let (p, q) = (real::<T>(hits) / count, real::<T>(self.count().wrapping_sub(hits)) / count);
         // A value that is visited seldom and at length mixes more slowly than the rest. This is
         // its autocorrelation time, were coming and going a two-state chain.
         let time = T::of(2.0) * p * q * count / T::from_u32(arrivals) - T::ONE;
-        Ok(Chance::new(
-            p,
-            q,
-            ess.at_most(count / time.at_least(T::ONE)),
-        ))
+        Ok(Chance::new(p, q, ess.at_most(count / time.at_least(T::ONE))))
     }
 
     /// The commonest value, or the lowest of those that tie, if the diagnostics pass.
     pub fn mode(&self) -> Result<usize, Problem> {
         self.checked_ess()?;
-        let commonest = self
-            .counts
-            .iter()
-            .enumerate()
-            .rev()
-            .max_by_key(|&(_, count)| count);
+        let commonest = self.counts.iter().enumerate().rev().max_by_key(|&(_, count)| count);
         match commonest {
             Some((value, &count)) if count > self.outside => Ok(value),
             _ => Err(Problem::TooManyValues),
@@ -150,20 +135,10 @@ impl<T: Float, const K: usize> Counts<T, K> {
         self.checked_ess()?;
         let needed = mass.at_most(T::ONE) * real(self.count());
         let counts = self.counts.iter().copied();
-        let held_from = |least| {
-            counts
-                .clone()
-                .filter(|&n| n >= least)
-                .fold(0, u64::wrapping_add)
-        };
-        let least = (counts
-            .clone()
-            .filter(|&least| real::<T>(held_from(least)) >= needed)
-            .max())
-        .ok_or(Problem::TooManyValues)?;
-        Ok(counts
-            .enumerate()
-            .filter_map(move |(value, count)| (count >= least).then_some(value)))
+        let held_from = |least| counts.clone().filter(|&n| n >= least).fold(0, u64::wrapping_add);
+        let least = (counts.clone().filter(|&least| real::<T>(held_from(least)) >= needed).max())
+            .ok_or(Problem::TooManyValues)?;
+        Ok(counts.enumerate().filter_map(move |(value, count)| (count >= least).then_some(value)))
     }
 
     /// The lower of the value's ESS and the witness's.
@@ -180,10 +155,7 @@ impl<T: Float, const K: usize> Counts<T, K> {
             return Err(Problem::Constant);
         }
         let count = real(self.count());
-        let ess = [value, witness]
-            .into_iter()
-            .flatten()
-            .fold(count, T::at_most);
+        let ess = [value, witness].into_iter().flatten().fold(count, T::at_most);
         few_enough(T::from_u32(self.watch.divergences), ess)?;
         enough(ess, count).map(|()| ess)
     }

@@ -27,10 +27,7 @@ pub struct Covariance<T, const N: usize> {
 impl<T: Float, const N: usize> Covariance<T, N> {
     /// No draws yet.
     pub const fn new() -> Self {
-        Self {
-            moments: Moments::new(),
-            products: [[Product::EMPTY; N]; N],
-        }
+        Self { moments: Moments::new(), products: [[Product::EMPTY; N]; N] }
     }
 
     /// Forgets every draw.
@@ -81,9 +78,7 @@ impl<T: Float, const N: usize> Covariance<T, N> {
     /// Their correlation; also `None` if either is constant.
     pub fn correlation(&self, i: usize, j: usize) -> Option<T> {
         let ratio = self.covariance(i, j)? / self.moments.sd(i)? / self.moments.sd(j)?;
-        ratio
-            .is_finite()
-            .then(|| ratio.at_least(-T::ONE).at_most(T::ONE))
+        ratio.is_finite().then(|| ratio.at_least(-T::ONE).at_most(T::ONE))
     }
 }
 

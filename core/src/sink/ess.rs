@@ -29,10 +29,7 @@ pub struct Ess<T, const N: usize> {
 impl<T: Float, const N: usize> Ess<T, N> {
     /// No draws yet.
     pub const fn new() -> Self {
-        Self {
-            moments: Moments::new(),
-            ladders: [const { Ladder::EMPTY }; N],
-        }
+        Self { moments: Moments::new(), ladders: [const { Ladder::EMPTY }; N] }
     }
 
     /// Forgets every draw.
@@ -59,10 +56,7 @@ impl<T: Float, const N: usize> Ess<T, N> {
     ///
     /// It is `None` out of range, for a constant, and before four draws.
     pub fn ess(&self, i: usize) -> Option<T> {
-        let ess = self
-            .ladders
-            .get(i)?
-            .ess(self.moments.count(), self.moments.variance(i)?);
+        let ess = self.ladders.get(i)?.ess(self.moments.count(), self.moments.variance(i)?);
         Some(ess).filter(|&ess| ess > T::ZERO)
     }
 

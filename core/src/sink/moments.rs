@@ -27,10 +27,7 @@ pub struct Moments<T, const N: usize> {
 impl<T: Float, const N: usize> Moments<T, N> {
     /// No draws yet.
     pub const fn new() -> Self {
-        Self {
-            count: 0,
-            sums: [Sums::EMPTY; N],
-        }
+        Self { count: 0, sums: [Sums::EMPTY; N] }
     }
 
     /// Forgets every draw.

@@ -25,9 +25,7 @@ pub struct Quantiles<T, const N: usize> {
 impl<T: Float, const N: usize> Quantiles<T, N> {
     /// No draws yet.
     pub const fn new() -> Self {
-        Self {
-            digests: [const { Digest::EMPTY }; N],
-        }
+        Self { digests: [const { Digest::EMPTY }; N] }
     }
 
     /// Forgets every draw.

@@ -17,16 +17,12 @@ impl<T: Float, const N: usize> Stored for Moments<T, N> {
 
     fn write(&self, writer: &mut Writer<'_>) {
         self.count.write(writer);
-        self.sums
-            .iter()
-            .for_each(|sums| sums.write_after(self.count, writer));
+        self.sums.iter().for_each(|sums| sums.write_after(self.count, writer));
     }
 
     fn read(&mut self, reader: &mut Reader<'_>) {
         let count = reader.load(&mut self.count);
-        self.sums
-            .iter_mut()
-            .for_each(|sums| sums.read_after(count, reader));
+        self.sums.iter_mut().for_each(|sums| sums.read_after(count, reader));
     }
 }
 

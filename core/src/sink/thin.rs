@@ -31,15 +31,9 @@ impl Thin {
     /// Keeps the last of `every` draws, which must be at least 1.
     pub const fn new(every: u32) -> Result<Self, Error> {
         if every == 0 {
-            return Err(Error::Argument(
-                "thinning must keep one draw in every 1 or more",
-            ));
+            return Err(Error::Argument("thinning must keep one draw in every 1 or more"));
         }
-        Ok(Self {
-            every,
-            dropped: 0,
-            events: Events::empty(),
-        })
+        Ok(Self { every, dropped: 0, events: Events::empty() })
     }
 
     /// Starts counting again.

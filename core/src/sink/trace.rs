@@ -26,11 +26,7 @@ impl<S: Clone, const CAPACITY: usize> Trace<S, CAPACITY> {
     /// No draws yet.
     pub const fn new() -> Self {
         const { assert!(CAPACITY >= 2, "a trace needs room for at least 2 draws") };
-        Self {
-            draws: Vec::new(),
-            count: 0,
-            mask: 0,
-        }
+        Self { draws: Vec::new(), count: 0, mask: 0 }
     }
 
     /// Forgets every draw.

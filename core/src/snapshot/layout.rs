@@ -25,12 +25,7 @@ pub struct Layout {
 impl Layout {
     /// An empty layout with a name of its own.
     pub const fn named(name: &str) -> Self {
-        let empty = Self {
-            kind: Kind::Value,
-            floats: 0,
-            shape: 0x811c_9dc5,
-            max_bytes: 0,
-        };
+        let empty = Self { kind: Kind::Value, floats: 0, shape: 0x811c_9dc5, max_bytes: 0 };
         empty.hash(name.as_bytes())
     }
 

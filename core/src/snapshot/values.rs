@@ -7,10 +7,8 @@ use crate::matrix::Cholesky;
 use crate::{DefaultRng, Float};
 
 impl<T: Float> Stored for T {
-    const LAYOUT: Layout = Layout {
-        floats: size_of::<T>() as u8,
-        ..Layout::named("float").bytes(size_of::<T>())
-    };
+    const LAYOUT: Layout =
+        Layout { floats: size_of::<T>() as u8, ..Layout::named("float").bytes(size_of::<T>()) };
 
     fn write(&self, writer: &mut Writer<'_>) {
         if T::IS_F32 {
@@ -108,9 +106,7 @@ macro_rules! stored_tuple {
 for_tuples!(stored_tuple);
 
 impl<T: Float, const N: usize> Stored for Cholesky<T, N> {
-    const LAYOUT: Layout = Layout::named("cholesky")
-        .count(N)
-        .room::<T>(N * (N + 1) / 2);
+    const LAYOUT: Layout = Layout::named("cholesky").count(N).room::<T>(N * (N + 1) / 2);
 
     fn write(&self, writer: &mut Writer<'_>) {
         for (i, row) in self.rows.iter().enumerate() {

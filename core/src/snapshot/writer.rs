@@ -16,12 +16,7 @@ pub struct Writer<'a> {
 
 impl<'a> Writer<'a> {
     pub(crate) fn new(buffer: &'a mut [u8]) -> Self {
-        Self {
-            buffer,
-            used: 0,
-            overflowed: false,
-            revision: 0,
-        }
+        Self { buffer, used: 0, overflowed: false, revision: 0 }
     }
 
     /// Writes a value in postcard's format. For an integer, [`write`](super::Stored::write) gives

@@ -66,10 +66,7 @@ where
             return (prior, slopes);
         }
         let (likelihood, more) = self.likelihood.log_density_and_gradient(state);
-        (
-            prior + likelihood,
-            core::array::from_fn(|i| slopes[i] + more[i]),
-        )
+        (prior + likelihood, core::array::from_fn(|i| slopes[i] + more[i]))
     }
 
     #[inline]

@@ -23,10 +23,7 @@ impl<T: Float> Bernoulli<T> {
     /// `p` may be 0 or 1.
     #[inline]
     pub fn new(p: T) -> Result<Self, Error> {
-        require(
-            is_probability(p),
-            "the Bernoulli probability must be from 0 to 1",
-        )?;
+        require(is_probability(p), "the Bernoulli probability must be from 0 to 1")?;
         Ok(Self { p })
     }
 }

@@ -31,10 +31,7 @@ impl<T: Float> Binomial<T> {
             trials <= counts::limit::<T>(),
             "the binomial trials must be at most 1e7 in f32, or 1e9 in f64",
         )?;
-        require(
-            is_probability(p),
-            "the binomial probability must be from 0 to 1",
-        )?;
+        require(is_probability(p), "the binomial probability must be from 0 to 1")?;
         Ok(Self { trials, p })
     }
 }
@@ -46,11 +43,7 @@ impl<T: Float> Variate for Binomial<T> {
     #[inline]
     fn sample(&self, rng: &mut (impl Rng + ?Sized)) -> u32 {
         let rarer = count_rarer(rng, self.trials, self.p.at_most(T::ONE - self.p)).min(self.trials);
-        if self.p > T::of(0.5) {
-            self.trials - rarer
-        } else {
-            rarer
-        }
+        if self.p > T::of(0.5) { self.trials - rarer } else { rarer }
     }
 
     #[inline]
@@ -79,7 +72,5 @@ fn count_rarer<T: Float>(rng: &mut (impl Rng + ?Sized), trials: u32, p: T) -> u3
         squeeze: T::of(0.92) - T::of(4.2) / b,
     };
     let ln_probability = |k| log_density::binomial(k, trials, p);
-    hat.sample(rng, |k| {
-        ln_probability(k) - ln_probability((mean + p).to_u32())
-    })
+    hat.sample(rng, |k| ln_probability(k) - ln_probability((mean + p).to_u32()))
 }

@@ -26,20 +26,14 @@ impl<'a, T: Float> Categorical<'a, T> {
     pub fn new(weights: &'a [T]) -> Result<Self, Error> {
         let mut sum = Sum::default();
         for &weight in weights {
-            require(
-                weight >= T::ZERO,
-                "a categorical weight must not be negative or NaN",
-            )?;
+            require(weight >= T::ZERO, "a categorical weight must not be negative or NaN")?;
             sum.add(weight);
         }
         require(
             is_positive(sum.total),
             "the categorical weights must have a positive, finite sum",
         )?;
-        Ok(Self {
-            weights,
-            total: sum.total,
-        })
+        Ok(Self { weights, total: sum.total })
     }
 }
 
@@ -65,9 +59,7 @@ impl<'a, T: Float> Variate for Categorical<'a, T> {
 
     #[inline]
     fn log_density(&self, &index: &usize) -> T {
-        self.weights
-            .get(index)
-            .map_or(T::NEG_INFINITY, |&weight| math::ln(weight / self.total))
+        self.weights.get(index).map_or(T::NEG_INFINITY, |&weight| math::ln(weight / self.total))
     }
 }
 
@@ -113,9 +105,7 @@ pub fn categorical_ln<T: Float>(
             }
         }
     }
-    chosen.ok_or(Error::Argument(
-        "at least one log-weight must be above -inf",
-    ))
+    chosen.ok_or(Error::Argument("at least one log-weight must be above -inf"))
 }
 
 /// Kahan's compensated sum, in which small weights still count after many others.

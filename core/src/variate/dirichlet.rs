@@ -29,10 +29,7 @@ impl<T: Float, const N: usize> Dirichlet<T, N> {
         const { assert!(N > 0, "a Dirichlet distribution needs at least one share") };
         let valid = concentrations.into_iter().all(is_positive)
             && is_positive::<T>(concentrations.into_iter().sum());
-        require(
-            valid,
-            "the Dirichlet concentrations must be positive, with a finite sum",
-        )?;
+        require(valid, "the Dirichlet concentrations must be positive, with a finite sum")?;
         Ok(Self { concentrations })
     }
 }

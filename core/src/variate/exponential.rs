@@ -24,10 +24,7 @@ impl<T: Float> Exponential<T> {
     /// The mean is 1 / `rate`.
     #[inline]
     pub fn new(rate: T) -> Result<Self, Error> {
-        require(
-            is_positive(rate),
-            "the exponential rate must be positive and finite",
-        )?;
+        require(is_positive(rate), "the exponential rate must be positive and finite")?;
         Ok(Self { rate })
     }
 }

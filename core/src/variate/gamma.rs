@@ -28,14 +28,8 @@ impl<T: Float> Gamma<T> {
     /// Takes a rate, not a scale: the mean is `shape / rate`.
     #[inline]
     pub fn new(shape: T, rate: T) -> Result<Self, Error> {
-        require(
-            is_positive(shape),
-            "the gamma shape must be positive and finite",
-        )?;
-        require(
-            is_positive(rate),
-            "the gamma rate must be positive and finite",
-        )?;
+        require(is_positive(shape), "the gamma shape must be positive and finite")?;
+        require(is_positive(rate), "the gamma rate must be positive and finite")?;
         Ok(Self { shape, rate })
     }
 }
@@ -59,16 +53,9 @@ impl<T: Float> Variate for Gamma<T> {
 #[inline(always)]
 pub(super) fn gamma_of_any_shape<T: Float>(rng: &mut (impl Rng + ?Sized), shape: T) -> T {
     // Positive floats are ordered as their bits are.
-    let small = if T::IS_F32 {
-        shape.to_f32().to_bits() < 1.0_f32.to_bits()
-    } else {
-        shape < T::ONE
-    };
-    if small {
-        gamma_of_small_shape(rng, shape)
-    } else {
-        standard_gamma(rng, shape)
-    }
+    let small =
+        if T::IS_F32 { shape.to_f32().to_bits() < 1.0_f32.to_bits() } else { shape < T::ONE };
+    if small { gamma_of_small_shape(rng, shape) } else { standard_gamma(rng, shape) }
 }
 
 #[inline(never)]

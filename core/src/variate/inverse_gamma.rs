@@ -25,14 +25,8 @@ impl<T: Float> InverseGamma<T> {
     /// The mean is `scale / (shape − 1)`, if the shape is above 1.
     #[inline]
     pub fn new(shape: T, scale: T) -> Result<Self, Error> {
-        require(
-            is_positive(shape),
-            "the inverse gamma shape must be positive and finite",
-        )?;
-        require(
-            is_positive(scale),
-            "the inverse gamma scale must be positive and finite",
-        )?;
+        require(is_positive(shape), "the inverse gamma shape must be positive and finite")?;
+        require(is_positive(scale), "the inverse gamma scale must be positive and finite")?;
         Ok(Self { shape, scale })
     }
 }

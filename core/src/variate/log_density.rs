@@ -31,9 +31,7 @@ pub fn uniform<T: Float>(x: T, low: T, high: T) -> T {
 #[inline]
 pub fn normal<T: Float>(x: T, mean: T, sd: T) -> T {
     let z = (x - mean) / sd;
-    within(is_positive(sd), || {
-        T::of(-0.5) * z * z - (ln(sd) + T::of(HALF_LN_TAU))
-    })
+    within(is_positive(sd), || T::of(-0.5) * z * z - (ln(sd) + T::of(HALF_LN_TAU)))
 }
 
 /// A positive x whose logarithm is normal, with this mean and standard deviation.
@@ -48,9 +46,7 @@ pub fn log_normal<T: Float>(x: T, mean: T, sd: T) -> T {
 #[doc = example!("variate::log_density::cauchy(0.0, 0.0, 1.0)" => "-1.14473")]
 #[inline]
 pub fn cauchy<T: Float>(x: T, location: T, scale: T) -> T {
-    within(is_positive(scale), || {
-        -ln_1p_square((x - location) / scale) - ln(T::of(PI) * scale)
-    })
+    within(is_positive(scale), || -ln_1p_square((x - location) / scale) - ln(T::of(PI) * scale))
 }
 
 /// Student's t distribution with `dof` degrees of freedom.
@@ -79,20 +75,18 @@ pub fn exponential<T: Float>(x: T, rate: T) -> T {
 #[doc = example!("variate::log_density::gamma(1.0, 2.0, 3.0)" => "-0.80278")]
 #[inline]
 pub fn gamma<T: Float>(x: T, shape: T, rate: T) -> T {
-    within(
-        is_positive(x) && is_positive(shape) && is_positive(rate),
-        || ln_gamma_kernel(shape, rate * x, || ln(rate) + ln(x)) - ln(x),
-    )
+    within(is_positive(x) && is_positive(shape) && is_positive(rate), || {
+        ln_gamma_kernel(shape, rate * x, || ln(rate) + ln(x)) - ln(x)
+    })
 }
 
 /// The distribution of 1 / X, for a gamma X whose rate is `scale`.
 #[doc = example!("variate::log_density::inverse_gamma(1.0, 2.0, 3.0)" => "-0.80278")]
 #[inline]
 pub fn inverse_gamma<T: Float>(x: T, shape: T, scale: T) -> T {
-    within(
-        is_positive(x) && is_positive(shape) && is_positive(scale),
-        || ln_gamma_kernel(shape, scale / x, || ln(scale) - ln(x)) - ln(x),
-    )
+    within(is_positive(x) && is_positive(shape) && is_positive(scale), || {
+        ln_gamma_kernel(shape, scale / x, || ln(scale) - ln(x)) - ln(x)
+    })
 }
 
 /// The beta distribution with mean `a / (a + b)`, for x strictly between 0 and 1.
@@ -111,10 +105,7 @@ pub fn dirichlet<T: Float, const N: usize>(shares: &[T; N], concentrations: &[T;
     within(sums_to_one, || {
         // Independent gammas, given their sum. This rate puts them all near their modes.
         let total = concentrations.iter().copied().sum();
-        let parts = shares
-            .iter()
-            .zip(concentrations)
-            .map(|(&x, &shape)| gamma(x, shape, total));
+        let parts = shares.iter().zip(concentrations).map(|(&x, &shape)| gamma(x, shape, total));
         parts.sum::<T>() - gamma(T::ONE, total, total)
     })
 }
@@ -123,19 +114,14 @@ pub fn dirichlet<T: Float, const N: usize>(shares: &[T; N], concentrations: &[T;
 #[doc = example!("variate::log_density::bernoulli(false, 0.25)" => "-0.28768")]
 #[inline]
 pub fn bernoulli<T: Float>(outcome: bool, p: T) -> T {
-    within(
-        is_probability(p),
-        || if outcome { ln(p) } else { ln_1p(-p) },
-    )
+    within(is_probability(p), || if outcome { ln(p) } else { ln_1p(-p) })
 }
 
 /// A count of independent events. A mean of 0 makes a count of 0 certain.
 #[doc = example!("variate::log_density::poisson(2, 3.0)" => "-1.49592")]
 #[inline]
 pub fn poisson<T: Float>(count: u32, mean: T) -> T {
-    within(mean >= T::ZERO, || {
-        ln_poisson_term(T::from_u32(count), mean)
-    })
+    within(mean >= T::ZERO, || ln_poisson_term(T::from_u32(count), mean))
 }
 
 /// The number of successes in independent trials that each succeed with probability `p`.
@@ -153,27 +139,15 @@ pub fn binomial<T: Float>(successes: u32, trials: u32, p: T) -> T {
 /// The log-density where it is valid and a number, and −∞ elsewhere.
 #[inline(always)]
 pub(super) fn within<T: Float>(valid: bool, log_density: impl FnOnce() -> T) -> T {
-    if valid {
-        log_density().at_least(T::NEG_INFINITY)
-    } else {
-        T::NEG_INFINITY
-    }
+    if valid { log_density().at_least(T::NEG_INFINITY) } else { T::NEG_INFINITY }
 }
 
 /// a ln y − y − ln Γ(a). `ln_y` serves where y has underflowed.
 fn ln_gamma_kernel<T: Float>(a: T, y: T, ln_y: impl FnOnce() -> T) -> T {
-    if y < T::MIN_POSITIVE {
-        a * ln_y() - ln_gamma(a)
-    } else {
-        ln_poisson_term(a, y) + ln(a)
-    }
+    if y < T::MIN_POSITIVE { a * ln_y() - ln_gamma(a) } else { ln_poisson_term(a, y) + ln(a) }
 }
 
 /// ln(1 + z²), even where z² overflows.
 fn ln_1p_square<T: Float>(z: T) -> T {
-    if z.abs() < T::of(1e9) {
-        ln_1p(z * z)
-    } else {
-        T::of(2.0) * ln(z.abs())
-    }
+    if z.abs() < T::of(1e9) { ln_1p(z * z) } else { T::of(2.0) * ln(z.abs()) }
 }

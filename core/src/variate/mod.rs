@@ -109,11 +109,7 @@ fn is_probability<T: Float>(p: T) -> bool {
 
 #[inline(always)]
 fn require(holds: bool, requirement: &'static str) -> Result<(), Error> {
-    if holds {
-        Ok(())
-    } else {
-        Err(Error::Argument(requirement))
-    }
+    if holds { Ok(()) } else { Err(Error::Argument(requirement)) }
 }
 
 /// Keeps a draw that underflowed or overflowed positive and finite, so that its logarithm is usable.
@@ -132,6 +128,5 @@ fn keep_positive<T: Float>(x: T) -> T {
 /// Keeps a fraction that rounded to 0 or 1 strictly between them.
 #[inline(always)]
 fn keep_fraction<T: Float>(x: T) -> T {
-    x.at_least(T::MIN_POSITIVE)
-        .at_most(T::ONE - T::EPSILON * T::of(0.5))
+    x.at_least(T::MIN_POSITIVE).at_most(T::ONE - T::EPSILON * T::of(0.5))
 }

@@ -38,15 +38,8 @@ impl<T: Float, const N: usize> MultivariateNormal<T, N> {
     }
 
     fn new(mean: [T; N], matrix: &[[T; N]; N], of_precision: bool) -> Result<Self, Error> {
-        require(
-            mean.into_iter().all(T::is_finite),
-            "the multivariate normal mean must be finite",
-        )?;
-        Ok(Self {
-            mean,
-            factor: Cholesky::new(matrix)?,
-            of_precision,
-        })
+        require(mean.into_iter().all(T::is_finite), "the multivariate normal mean must be finite")?;
+        Ok(Self { mean, factor: Cholesky::new(matrix)?, of_precision })
     }
 }
 
@@ -71,10 +64,7 @@ impl<T: Float, const N: usize> Variate for MultivariateNormal<T, N> {
         } else {
             (self.factor.solve(&offset), -self.factor.ln_det())
         };
-        let fall: T = z
-            .into_iter()
-            .map(|z| T::of(0.5) * z * z + T::of(HALF_LN_TAU))
-            .sum();
+        let fall: T = z.into_iter().map(|z| T::of(0.5) * z * z + T::of(HALF_LN_TAU)).sum();
         log_density::within(fall.is_finite(), || ln_scale - fall)
     }
 }

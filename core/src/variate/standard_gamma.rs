@@ -55,11 +55,7 @@ impl<T: Float> Proposal<T> {
     fn new(rng: &mut (impl Rng + ?Sized), d: T) -> Self {
         let (bits, word) = (random_bits::<T>(rng), rng.next_u32());
         let z = normal_from(bits, rng);
-        Self {
-            z,
-            t: spread(d) * z,
-            word,
-        }
+        Self { z, t: spread(d) * z, word }
     }
 
     /// The chance of rejection is below z² (0.002 + 0.084 t²) / (1 − |t|). The first term is for
@@ -79,10 +75,7 @@ impl<T: Float> Proposal<T> {
         // less up to 0.09 × 2²³, so adding bits multiplies, and doubling them squares.
         let square = |x: T| x.to_f32().to_bits() << 1;
         let (z, t) = (square(self.z), square(self.t));
-        let bound = t
-            .max(0.125_f32.to_bits() << 1)
-            .wrapping_add(z)
-            .wrapping_sub(350 << 23);
+        let bound = t.max(0.125_f32.to_bits() << 1).wrapping_add(z).wrapping_sub(350 << 23);
         t < 0.5_f32.to_bits() << 1 && (bound as i32) < (self.word as f32).to_bits() as i32
     }
 
@@ -121,9 +114,7 @@ mod tests {
     use super::*;
 
     fn shapes() -> impl Iterator<Item = f32> {
-        (0.66_f32.to_bits()..f32::MAX.to_bits())
-            .step_by(99_991)
-            .map(f32::from_bits)
+        (0.66_f32.to_bits()..f32::MAX.to_bits()).step_by(99_991).map(f32::from_bits)
     }
 
     #[test]
@@ -140,12 +131,7 @@ mod tests {
             for z in (-600..600).map(|i| i as f32 / 100.0) {
                 let t = spread(d) * z;
                 for word in (0..256).map(|i| libm::exp2(f64::from(i) / 8.0) as u32) {
-                    let exact = Proposal::<f64> {
-                        z: z.into(),
-                        t: t.into(),
-                        word,
-                    }
-                    .passes(d.into());
+                    let exact = Proposal::<f64> { z: z.into(), t: t.into(), word }.passes(d.into());
                     let proposal = Proposal { z, t, word };
                     let squeezed = proposal.passes_squeeze();
                     assert!(exact || !squeezed, "{d} {z} {word}");

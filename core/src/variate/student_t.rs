@@ -31,23 +31,10 @@ impl<T: Float> StudentT<T> {
     /// `dof` is the degrees of freedom: 1 gives the Cauchy distribution, and many give the normal.
     #[inline]
     pub fn new(dof: T, location: T, scale: T) -> Result<Self, Error> {
-        require(
-            is_positive(dof),
-            "the Student-t degrees of freedom must be positive and finite",
-        )?;
-        require(
-            location.is_finite(),
-            "the Student-t location must be finite",
-        )?;
-        require(
-            is_positive(scale),
-            "the Student-t scale must be positive and finite",
-        )?;
-        Ok(Self {
-            dof,
-            location,
-            scale,
-        })
+        require(is_positive(dof), "the Student-t degrees of freedom must be positive and finite")?;
+        require(location.is_finite(), "the Student-t location must be finite")?;
+        require(is_positive(scale), "the Student-t scale must be positive and finite")?;
+        Ok(Self { dof, location, scale })
     }
 }
 

@@ -33,20 +33,9 @@ impl<T: Float> TruncatedNormal<T> {
     #[inline]
     pub fn new(mean: T, sd: T, low: T, high: T) -> Result<Self, Error> {
         require(mean.is_finite(), "the truncated normal mean must be finite")?;
-        require(
-            is_positive(sd),
-            "the truncated normal sd must be positive and finite",
-        )?;
-        require(
-            low < high,
-            "the truncated normal's lower bound must be below its upper",
-        )?;
-        let normal = Self {
-            mean,
-            sd,
-            low,
-            high,
-        };
+        require(is_positive(sd), "the truncated normal sd must be positive and finite")?;
+        require(low < high, "the truncated normal's lower bound must be below its upper")?;
+        let normal = Self { mean, sd, low, high };
         require(
             normal.gap().is_finite() && normal.width() > T::ZERO,
             "the truncated normal's sd is too small or too large for its bounds",

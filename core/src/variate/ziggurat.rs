@@ -30,10 +30,7 @@ static SINGLE: Edges<i32, f32, 129> = {
         heights[i] = exact.heights[i] as f32;
         i += 1;
     }
-    Edges {
-        half_widths,
-        heights,
-    }
+    Edges { half_widths, heights }
 };
 
 const fn stack<const N: usize>(tail: f64) -> Edges<f64, f64, N> {
@@ -47,10 +44,7 @@ const fn stack<const N: usize>(tail: f64) -> Edges<f64, f64, N> {
         half_widths[i] = compile_time::sqrt(-2.0 * compile_time::ln(heights[i]));
         i += 1;
     }
-    Edges {
-        half_widths,
-        heights,
-    }
+    Edges { half_widths, heights }
 }
 
 /// A draw from the normal distribution with mean 0 and standard deviation 1.
@@ -92,11 +86,7 @@ pub fn standard_normals<T: Float, const N: usize>(rng: &mut (impl Rng + ?Sized))
 /// The bits for one try: 32 for an `f32`, 64 for an `f64`.
 #[inline(always)]
 pub(super) fn random_bits<T: Float>(rng: &mut (impl Rng + ?Sized)) -> u64 {
-    if T::IS_F32 {
-        rng.next_u32().into()
-    } else {
-        rng.next_u64()
-    }
+    if T::IS_F32 { rng.next_u32().into() } else { rng.next_u64() }
 }
 
 /// A standard normal draw, which needs the generator only if the bits do not settle it.
@@ -123,11 +113,7 @@ fn point<T: Float>(bits: u64) -> (u8, T, bool) {
     } else {
         let layer = bits as usize % 256;
         let z = bits as i64 as f64 * (1.0 / (1_u64 << 63) as f64) * DOUBLE.half_widths[layer];
-        (
-            layer as u8,
-            T::of(z),
-            z.abs() < DOUBLE.half_widths[layer + 1],
-        )
+        (layer as u8, T::of(z), z.abs() < DOUBLE.half_widths[layer + 1])
     }
 }
 
@@ -164,11 +150,7 @@ fn try_tail<T: Float>(z: T, uniform: T) -> Option<T> {
     // The overhang is 1 / tail long, and the place along it is a spare uniform draw.
     let spare = (z.abs() - tail) * tail;
     let depth = -math::ln(uniform) / tail;
-    let signed = if z < T::ZERO {
-        -(tail + depth)
-    } else {
-        tail + depth
-    };
+    let signed = if z < T::ZERO { -(tail + depth) } else { tail + depth };
     (spare < density(depth)).then_some(signed)
 }
 
@@ -199,10 +181,7 @@ mod tests {
         assert!((half_widths[1] - tail).abs() < tolerance);
         assert_eq!((heights.first(), heights.last()), (Some(&0.0), Some(&1.0)));
         for i in 1..heights.len() {
-            assert!(
-                (heights[i] / density(half_widths[i]) - 1.0).abs() < tolerance,
-                "edge {i}"
-            );
+            assert!((heights[i] / density(half_widths[i]) - 1.0).abs() < tolerance, "edge {i}");
             let found = half_widths[i - 1] * (heights[i] - heights[i - 1]);
             assert!((found - area).abs() < tolerance, "the layer below edge {i}");
         }
@@ -210,15 +189,8 @@ mod tests {
 
     #[test]
     fn layers_touch_the_curve_and_have_equal_areas() {
-        let half_widths = SINGLE
-            .half_widths
-            .map(|q29| f64::from(q29) / f64::from(1 << 29));
-        check(
-            &half_widths,
-            &SINGLE.heights.map(f64::from),
-            SINGLE_TAIL,
-            1e-7,
-        );
+        let half_widths = SINGLE.half_widths.map(|q29| f64::from(q29) / f64::from(1 << 29));
+        check(&half_widths, &SINGLE.heights.map(f64::from), SINGLE_TAIL, 1e-7);
         check(&DOUBLE.half_widths, &DOUBLE.heights, DOUBLE_TAIL, 1e-14);
     }
 }

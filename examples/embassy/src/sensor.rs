@@ -56,10 +56,7 @@ fn SysTick() {
 
     *TIME += 1;
     let noise: f32 = variate::standard_normal(NOISE.get_or_insert_with(|| variate::generator(7)));
-    let reading = Reading {
-        time: *TIME,
-        value: true_offset(*TIME) + 0.1 * noise,
-    };
+    let reading = Reading { time: *TIME, value: true_offset(*TIME) + 0.1 * noise };
     QUEUE.lock(|queue| {
         let mut queue = queue.borrow_mut();
         if queue.is_full() {

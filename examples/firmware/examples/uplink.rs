@@ -42,10 +42,7 @@ fn run(chain: &mut Sampler, summary: &mut Results, buffer: &mut [u8]) -> Result<
 
     for sequence in 0..4 {
         chain.sample(2_500, &mut *summary);
-        defmt::println!(
-            "estimates {=[u8]:02x}",
-            summary.estimate_frame(sequence, buffer)?
-        );
+        defmt::println!("estimates {=[u8]:02x}", summary.estimate_frame(sequence, buffer)?);
     }
     for chunk in summary.save_frame(buffer)?.chunks(64) {
         defmt::println!("summary {=[u8]:02x}", chunk);

@@ -128,10 +128,7 @@ fn differences<T: Float, const N: usize>(
     // Neighbouring steps differ by about their own error, from rounding or from curvature.
     let with_scatter = |run: &[Slope]| {
         let gaps = run.iter().map(|other| (other.value - run[2].value).abs());
-        Slope {
-            error: run[2].error + gaps.fold(0.0, f64::max),
-            ..run[2]
-        }
+        Slope { error: run[2].error + gaps.fold(0.0, f64::max), ..run[2] }
     };
     slopes.windows(5).map(with_scatter).collect()
 }

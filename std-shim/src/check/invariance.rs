@@ -68,12 +68,7 @@ pub fn invariance<S, D, const N: usize>(
         return Err(Failure::general("the kernel never changed any column"));
     }
 
-    let compare = |name,
-                   &Level {
-                       value,
-                       rises,
-                       falls,
-                   }| {
+    let compare = |name, &Level { value, rises, falls }| {
         let finding = format!(
             "the kernel took it above {value:.3e} in {rises} trials and back in {falls}, which \
              should be alike: check Hastings terms, Jacobians and the conditionals' parameters"

@@ -49,17 +49,11 @@ pub struct Failure {
 
 impl Failure {
     fn of(parameter: impl fmt::Display, finding: impl fmt::Display) -> Self {
-        Self {
-            parameter: Some(parameter.to_string()),
-            finding: finding.to_string(),
-        }
+        Self { parameter: Some(parameter.to_string()), finding: finding.to_string() }
     }
 
     fn general(finding: impl fmt::Display) -> Self {
-        Self {
-            parameter: None,
-            finding: finding.to_string(),
-        }
+        Self { parameter: None, finding: finding.to_string() }
     }
 
     /// The parameter that was most clearly wrong, unless the check could not be made at all.

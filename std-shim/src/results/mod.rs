@@ -105,11 +105,7 @@ impl<T: Float> Results<T> {
             provisional: None,
             marginals: Vec::new(),
         });
-        Self {
-            parameters: parameters.collect(),
-            draws: Vec::new(),
-            histories: Vec::new(),
-        }
+        Self { parameters: parameters.collect(), draws: Vec::new(), histories: Vec::new() }
     }
 
     #[cfg(feature = "run")]

@@ -6,9 +6,8 @@ use chainless::estimate::Estimate;
 use chainless::{Float, Problem, Summary};
 use unicode_width::UnicodeWidthStr;
 
-pub(super) const HEADINGS: [&str; 9] = [
-    "mean", "exact", "MCSE", "sd", "5%", "median", "95%", "ESS", "R-hat",
-];
+pub(super) const HEADINGS: [&str; 9] =
+    ["mean", "exact", "MCSE", "sd", "5%", "median", "95%", "ESS", "R-hat"];
 pub(super) const EXACT: usize = 1;
 
 /// Named estimates, to print. Each row has the digits that its MCSE supports, and a refused
@@ -62,11 +61,7 @@ impl<T: Float> Table<T> {
 
 impl<T: Float> fmt::Display for Table<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut lines = vec![(
-            String::new(),
-            Some(HEADINGS.map(String::from)),
-            String::new(),
-        )];
+        let mut lines = vec![(String::new(), Some(HEADINGS.map(String::from)), String::new())];
         for (row, (name, estimate)) in self.rows.iter().enumerate() {
             let exact = self.exact.get(row).copied();
             let remark = match estimate {
@@ -134,11 +129,7 @@ fn widest<'a>(texts: impl Iterator<Item = &'a str>) -> usize {
 fn rounded(value: f64, error: f64) -> String {
     if !(error > 0.0 && error.is_finite() && value.is_finite()) {
         let is_plain = value == 0.0 || (0.01..1e9).contains(&value.abs());
-        return if is_plain {
-            format!("{value:.3}")
-        } else {
-            format!("{value:.3e}")
-        };
+        return if is_plain { format!("{value:.3}") } else { format!("{value:.3e}") };
     }
     let exponent = |x: f64| x.abs().log10().floor() as i32;
     let last_place = exponent(error) - 1;
@@ -148,10 +139,7 @@ fn rounded(value: f64, error: f64) -> String {
         let value = (value / unit).round() * unit + 0.0;
         format!("{value:.*}", (-last_place).max(0) as usize)
     } else {
-        format!(
-            "{value:.*e}",
-            (exponent(value).max(last_place) - last_place) as usize
-        )
+        format!("{value:.*e}", (exponent(value).max(last_place) - last_place) as usize)
     }
 }
 

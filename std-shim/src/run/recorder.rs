@@ -55,10 +55,7 @@ impl<T: Float, const N: usize> Recorder<T, N> {
             autocorrelation: (0..=LAGS).map(|lag| plain(lags.at(0, lag))).collect(),
         });
         let row = |i| (0..i).map(move |j| plain(self.covariance.correlation(i, j)));
-        History {
-            paths: paths.collect(),
-            correlations: (0..N).map(|i| row(i).collect()).collect(),
-        }
+        History { paths: paths.collect(), correlations: (0..N).map(|i| row(i).collect()).collect() }
     }
 }
 

@@ -100,9 +100,7 @@ impl<const N: usize> StanCsv<N> {
         let log_density = (step.log_density::<f32>().map(f64::from)).or(step.log_density());
         // Stan, too, writes 0 where it evaluates no density.
         self.push_number(log_density.unwrap_or(0.0));
-        let Outcome {
-            proposed, accepted, ..
-        } = step.outcome;
+        let Outcome { proposed, accepted, .. } = step.outcome;
         match accepted {
             _ if accepted == proposed => self.rows.extend_from_slice(b",1.0"),
             0 => self.rows.extend_from_slice(b",0.0"),

@@ -13,10 +13,7 @@ fn a_chain_resumes_from_a_file() {
         [1, 2].map(|seed| Chain::new(|x: &[f32; 1]| -x[0].abs(), [0.0], seed).unwrap());
     chain.warm_up(437);
     snapshot::save_chain(&path, &chain).unwrap();
-    assert_eq!(
-        snapshot::restore_chain(&path, &mut resumed).unwrap(),
-        Resumed::AsSaved
-    );
+    assert_eq!(snapshot::restore_chain(&path, &mut resumed).unwrap(), Resumed::AsSaved);
     chain.warm_up(563);
     resumed.warm_up(563);
     assert_eq!(resumed.position(), chain.position());
@@ -44,13 +41,8 @@ fn errors_name_the_file_and_the_cause() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("half.bin");
     fs::write(&path, &bare(&device())[..100]).unwrap();
-    let error = snapshot::restore(&path, &mut device())
-        .unwrap_err()
-        .to_string();
-    assert!(
-        error.contains("half.bin") && error.contains("cut short"),
-        "{error}"
-    );
+    let error = snapshot::restore(&path, &mut device()).unwrap_err().to_string();
+    assert!(error.contains("half.bin") && error.contains("cut short"), "{error}");
     let error = snapshot::save(folder.path().join("no-folder/summary"), &device()).unwrap_err();
     assert!(error.to_string().contains("no-folder"), "{error}");
 }

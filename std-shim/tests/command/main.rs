@@ -18,10 +18,8 @@ use serde_json::Value;
 /// A device's summary after this many draws.
 fn summary<T: Float>(seed: u64, draws: usize) -> Summary<T, 2> {
     let log_density = |x: &[T; 2]| -(x[0] - T::ONE) * (x[0] - T::ONE) - x[1] * x[1];
-    let (mut chain, mut summary) = (
-        Chain::new(log_density, [T::ZERO; 2], seed).unwrap(),
-        Summary::new(),
-    );
+    let (mut chain, mut summary) =
+        (Chain::new(log_density, [T::ZERO; 2], seed).unwrap(), Summary::new());
     chain.warm_up(2_000);
     chain.sample(draws, &mut summary);
     summary
@@ -40,10 +38,7 @@ fn framed(value: &impl Snapshot) -> Vec<u8> {
 }
 
 fn estimates<T: Float>(summary: &Summary<T, 2>, sequence: u16) -> Vec<u8> {
-    summary
-        .estimate_frame(sequence, &mut [0; 100])
-        .unwrap()
-        .to_vec()
+    summary.estimate_frame(sequence, &mut [0; 100]).unwrap().to_vec()
 }
 
 struct Ran {
@@ -62,13 +57,13 @@ impl Ran {
         let json = self.json();
         summary.estimates().enumerate().all(|(i, estimate)| {
             let sent = estimate.unwrap();
-            [("mean", sent.mean), ("sd", sent.sd), ("mcse", sent.mcse)]
-                .into_iter()
-                .all(|(field, value)| {
+            [("mean", sent.mean), ("sd", sent.sd), ("mcse", sent.mcse)].into_iter().all(
+                |(field, value)| {
                     // The parser may round the last bit of an `f64`.
                     (json["parameters"][i][field].as_f64().unwrap() / value.to_f64() - 1.0).abs()
                         < 1e-15
-                })
+                },
+            )
         })
     }
 }
@@ -80,21 +75,10 @@ fn run_in(folder: &Path, args: &[&str], inputs: &[&[u8]]) -> Ran {
         fs::write(folder.join(index.to_string()), input).unwrap();
     }
     let mut command = Command::new(env!("CARGO_BIN_EXE_chainless"));
-    command
-        .args(args)
-        .current_dir(folder)
-        .stdin(fs::File::open(folder.join("0")).unwrap());
-    let Output {
-        status,
-        stdout,
-        stderr,
-    } = command.output().unwrap();
+    command.args(args).current_dir(folder).stdin(fs::File::open(folder.join("0")).unwrap());
+    let Output { status, stdout, stderr } = command.output().unwrap();
     let [out, notes] = [stdout, stderr].map(|text| String::from_utf8(text).unwrap());
-    Ran {
-        code: status.code().unwrap(),
-        out,
-        notes,
-    }
+    Ran { code: status.code().unwrap(), out, notes }
 }
 
 fn run(args: &[&str], inputs: &[&[u8]]) -> Ran {

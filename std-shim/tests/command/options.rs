@@ -5,23 +5,15 @@ use super::*;
 #[test]
 fn the_table_is_the_one_that_the_library_prints() {
     let table = chainless_std::Table::of(&device(), ["gain", "σ"]);
-    assert_eq!(
-        run(&["--names", "gain, σ"], &[&bare(&device())]).out,
-        format!("{table}\n")
-    );
+    assert_eq!(run(&["--names", "gain, σ"], &[&bare(&device())]).out, format!("{table}\n"));
 }
 
 #[test]
 fn awkward_names_stay_text() {
     let (folder, names) = (tempfile::tempdir().unwrap(), ["=a,\"b\"", "<script>温度"]);
-    let args = [
-        "--name", names[0], "--name", names[1], "--json", "--out", "results",
-    ];
+    let args = ["--name", names[0], "--name", names[1], "--json", "--out", "results"];
     let ran = run_in(folder.path(), &args, &[&bare(&device())]);
-    assert_eq!(
-        [0, 1].map(|i| ran.json()["parameters"][i]["name"].clone()),
-        names
-    );
+    assert_eq!([0, 1].map(|i| ran.json()["parameters"][i]["name"].clone()), names);
     let report = fs::read_to_string(folder.path().join("results/report.html")).unwrap();
     assert!(report.contains("&lt;script&gt;温度") && !report.contains("<script>"));
 }

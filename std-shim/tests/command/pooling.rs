@@ -9,35 +9,21 @@ fn draws(ran: &Ran) -> Vec<u64> {
 }
 
 fn history(seed: u64, lengths: &[usize]) -> Vec<u8> {
-    lengths
-        .iter()
-        .flat_map(|&draws| framed(&summary::<f32>(seed, draws)))
-        .collect()
+    lengths.iter().flat_map(|&draws| framed(&summary::<f32>(seed, draws))).collect()
 }
 
 #[test]
 fn each_input_adds_its_latest_summary() {
-    let ran = run(
-        &["--json", "0", "1"],
-        &[&history(1, &[1_000, 3_000]), &history(2, &[2_000])],
-    );
+    let ran = run(&["--json", "0", "1"], &[&history(1, &[1_000, 3_000]), &history(2, &[2_000])]);
     assert_eq!((ran.code, draws(&ran)), (0, vec![3_000, 2_000]));
-    let expected = Pool::new(&[device(), summary(2, 2_000)])
-        .estimate(0)
-        .unwrap();
-    assert_eq!(
-        ran.json()["parameters"][0]["mcse"].as_f64().unwrap() as f32,
-        expected.mcse
-    );
+    let expected = Pool::new(&[device(), summary(2, 2_000)]).estimate(0).unwrap();
+    assert_eq!(ran.json()["parameters"][0]["mcse"].as_f64().unwrap() as f32, expected.mcse);
 }
 
 #[test]
 fn one_device_counts_once_however_its_snapshots_arrive() {
     let inputs = [100, 1_000, 3_000, 3_000].map(|draws| history(1, &[draws]));
-    let apart = run(
-        &["--json", "0", "1", "2", "3"],
-        &inputs.each_ref().map(|input| &input[..]),
-    );
+    let apart = run(&["--json", "0", "1", "2", "3"], &inputs.each_ref().map(|input| &input[..]));
     let together = run(&["--json", "--pool"], &[&inputs.concat()]);
     for ran in [apart, together] {
         assert_eq!(draws(&ran), [3_000]);
@@ -48,19 +34,11 @@ fn one_device_counts_once_however_its_snapshots_arrive() {
 
 #[test]
 fn several_runs_in_one_input_are_pooled_only_on_request() {
-    let input = [
-        history(1, &[1_000]),
-        history(2, &[2_000]),
-        history(1, &[3_000]),
-    ]
-    .concat();
+    let input = [history(1, &[1_000]), history(2, &[2_000]), history(1, &[3_000])].concat();
     let ran = run(&["--json"], &[&input]);
     assert_eq!(draws(&ran), [3_000]);
     assert!(ran.notes.contains("2 runs") && ran.notes.contains("--pool"));
-    assert_eq!(
-        draws(&run(&["--json", "--pool"], &[&input])),
-        [3_000, 2_000]
-    );
+    assert_eq!(draws(&run(&["--json", "--pool"], &[&input])), [3_000, 2_000]);
 }
 
 #[test]

@@ -16,35 +16,21 @@ fn snapshots_and_frames_of_either_float_type_are_read() {
 #[test]
 fn the_latest_is_found_among_text_and_blank_flash() {
     let earlier = summary::<f32>(1, 1_000);
-    let parts = [
-        b"boot\r\n".to_vec(),
-        framed(&earlier),
-        vec![0xff; 99],
-        bare(&device()),
-        vec![0xff; 999],
-    ];
+    let parts =
+        [b"boot\r\n".to_vec(), framed(&earlier), vec![0xff; 99], bare(&device()), vec![0xff; 999]];
     let ran = run(&["--json", "-"], &[&parts.concat()]);
     assert!(ran.shows(&device()));
-    assert_eq!(
-        (ran.code, ran.notes.lines().count()),
-        (0, 1),
-        "{}",
-        ran.notes
-    );
+    assert_eq!((ran.code, ran.notes.lines().count()), (0, 1), "{}", ran.notes);
 }
 
 #[test]
 fn one_damaged_frame_among_100_leaves_99_and_a_reported_gap() {
     let summary = device();
-    let mut frames: Vec<_> = (0..100)
-        .map(|i| estimates(&summary, 65_500_u16.wrapping_add(i)))
-        .collect();
+    let mut frames: Vec<_> =
+        (0..100).map(|i| estimates(&summary, 65_500_u16.wrapping_add(i))).collect();
     frames[41][20] ^= 4;
     let ran = run(&["--each"], &[&frames.concat()]);
-    assert_eq!(
-        (ran.code, ran.out.matches("estimate frame").count()),
-        (0, 99)
-    );
+    assert_eq!((ran.code, ran.out.matches("estimate frame").count()), (0, 99));
     assert!(
         ran.notes.contains("damaged") && ran.notes.contains("frame 5 is missing"),
         "{}",
@@ -56,16 +42,8 @@ fn one_damaged_frame_among_100_leaves_99_and_a_reported_gap() {
 #[test]
 fn repeats_gaps_and_restarts_are_told_apart() {
     let summary = device();
-    let notes = run(
-        &[],
-        &[&[3, 3, 9, 0].map(|i| estimates(&summary, i)).concat()],
-    )
-    .notes;
-    for note in [
-        "frame 3 came again",
-        "frames 4 to 8 are missing",
-        "restarted",
-    ] {
+    let notes = run(&[], &[&[3, 3, 9, 0].map(|i| estimates(&summary, i)).concat()]).notes;
+    for note in ["frame 3 came again", "frames 4 to 8 are missing", "restarted"] {
         assert!(notes.contains(note), "{notes}");
     }
 }
@@ -80,15 +58,9 @@ fn an_input_with_nothing_to_show_says_why() {
         (b"", "no snapshot or frame"),
         (b"hello 12 34\n", "no snapshot or frame"),
         (&bare(&device())[..500], "cut short"),
-        (
-            chain.save(&mut buffer).unwrap(),
-            "only a Summary has estimates",
-        ),
+        (chain.save(&mut buffer).unwrap(), "only a Summary has estimates"),
         (&endless[..(4 << 20) + 9], "more than 4 MiB"),
-        (
-            &chainless::snapshot::MAGIC.repeat(100_000),
-            "too much of it is damaged",
-        ),
+        (&chainless::snapshot::MAGIC.repeat(100_000), "too much of it is damaged"),
     ];
     for (input, reason) in cases {
         let ran = run(&[], &[input]);

@@ -11,9 +11,7 @@ fn normal(rng: &mut DefaultRng) -> f64 {
 
 /// An index drawn in proportion to its weight.
 pub fn pick(weights: &[f64], rng: &mut DefaultRng) -> usize {
-    let mut rest = Uniform::new(0.0, weights.iter().sum::<f64>())
-        .unwrap()
-        .sample(rng);
+    let mut rest = Uniform::new(0.0, weights.iter().sum::<f64>()).unwrap().sample(rng);
     let passed = weights.iter().take_while(|&weight| {
         rest -= weight;
         rest >= 0.0
@@ -37,28 +35,14 @@ pub fn exact_linked<T: Float>() -> Exact<[T; 3], 9> {
         },
         features: |x| {
             let [a, b, c] = x.map(T::to_f64);
-            [
-                a,
-                b,
-                c,
-                a * a,
-                b * b,
-                c * c,
-                a * b,
-                b * c,
-                f64::from(c > 2.0),
-            ]
+            [a, b, c, a * a, b * b, c * c, a * b, b * c, f64::from(c > 2.0)]
         },
     }
 }
 
 /// The exponential distribution with mean 0.5.
 pub fn decay<T: Float>(&x: &T) -> T {
-    if x >= T::ZERO {
-        T::of(-2.0) * x
-    } else {
-        T::NEG_INFINITY
-    }
+    if x >= T::ZERO { T::of(-2.0) * x } else { T::NEG_INFINITY }
 }
 
 pub fn exact_decay<T: Float>() -> Exact<T, 3> {

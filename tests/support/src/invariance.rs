@@ -64,9 +64,7 @@ impl<S, const F: usize> Exact<S, F> {
         }
 
         let too_far = |z: &dyn Fn(usize) -> f64| {
-            (0..F)
-                .map(|f| (f, z(f)))
-                .find(|(_, z)| z.is_nan() || z.abs() > LIMIT)
+            (0..F).map(|f| (f, z(f))).find(|(_, z)| z.is_nan() || z.abs() > LIMIT)
         };
         if let Some((feature, z)) = too_far(&|f| change[f].z(&Mean::default())) {
             return Err(Failure::NotInvariant { feature, z });

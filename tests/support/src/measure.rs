@@ -40,11 +40,7 @@ fn efficiency(series: &[f64]) -> f64 {
         }
         total += pair;
     }
-    if total > 0.0 {
-        1.0 / (2.0 * total / covariance(0) - 1.0)
-    } else {
-        0.0
-    }
+    if total > 0.0 { 1.0 / (2.0 * total / covariance(0) - 1.0) } else { 0.0 }
 }
 
 /// The worst coordinate's efficiency, for its mean and for its squared deviation.
@@ -53,10 +49,7 @@ pub fn efficiencies<T: Float, const N: usize>(draws: &[[T; N]]) -> [f64; 2] {
         let series: Vec<f64> = draws.iter().map(|x| x[i].to_f64()).collect();
         let centre = mean(series.iter().copied());
         let squares: Vec<f64> = series.iter().map(|x| (x - centre).powi(2)).collect();
-        [
-            plain.min(efficiency(&series)),
-            squared.min(efficiency(&squares)),
-        ]
+        [plain.min(efficiency(&series)), squared.min(efficiency(&squares))]
     })
 }
 
@@ -73,18 +66,14 @@ impl<const N: usize> Oracle<N> {
             mean(draws.iter().map(product)) * 2.38 * 2.38 / N as f64
         };
         let covariance = std::array::from_fn(|i| std::array::from_fn(|j| entry(i, j)));
-        Self {
-            factor: Cholesky::new(&covariance).unwrap(),
-        }
+        Self { factor: Cholesky::new(&covariance).unwrap() }
     }
 
     pub fn run<T: Float>(&self, model: &Model<T, N>, start: [T; N], seed: u64) -> Vec<[T; N]> {
         let rng = &mut variate::generator(seed);
         let (mut x, mut density) = (start, (model.log_density)(&start));
         let step = |_| {
-            let jump = self
-                .factor
-                .times(&std::array::from_fn(|_| variate::standard_normal(rng)));
+            let jump = self.factor.times(&std::array::from_fn(|_| variate::standard_normal(rng)));
             let y = std::array::from_fn(|i| x[i] + T::of(jump[i]));
             let proposed = (model.log_density)(&y);
             if variate::log_chance(rng, proposed - density) {

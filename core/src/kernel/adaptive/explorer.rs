@@ -40,10 +40,7 @@ pub(super) struct Axis {
 impl<T: Float, const N: usize, L: Shape<T, N>> Explorer<T, N, L> {
     pub(crate) const IDLE: Self = Self {
         frame: Frame::ZERO,
-        axes: [Axis {
-            backwards: false,
-            streak: 0,
-        }; N],
+        axes: [Axis { backwards: false, streak: 0 }; N],
         next_axis: 0,
         survey: Survey::IDLE,
         calm_widths: [T::ZERO; N],
@@ -76,31 +73,20 @@ impl<T: Float, const N: usize, L: Shape<T, N>> Explorer<T, N, L> {
     /// Whether the density has stopped rising and the widths have stopped changing.
     pub(crate) fn has_arrived(&self) -> bool {
         // Long enough for a survey of every axis.
-        let surveys = if L::HOLDS_CORRELATION {
-            2 * N as u32
-        } else {
-            8
-        };
+        let surveys = if L::HOLDS_CORRELATION { 2 * N as u32 } else { 8 };
         self.calm_sweeps >= 16 + surveys
     }
 
     /// What a chain that relies on this explorer must report.
     pub(crate) fn warnings(&self) -> Events {
         let events = Events::NOT_WARMED_UP | Events::UNSETTLED;
-        if self.is_unbounded() {
-            events | Events::UNBOUNDED
-        } else {
-            events
-        }
+        if self.is_unbounded() { events | Events::UNBOUNDED } else { events }
     }
 
     #[inline(never)]
     fn is_unbounded(&self) -> bool {
         self.frame.shape.is_too_thin()
-            || self
-                .calm_widths
-                .iter()
-                .any(|&width| width > T::of(WIDEST / 100.0))
+            || self.calm_widths.iter().any(|&width| width > T::of(WIDEST / 100.0))
     }
 
     /// Evaluates the density once.
@@ -134,9 +120,7 @@ impl<T: Float, const N: usize, L: Shape<T, N>> Explorer<T, N, L> {
 
         let factor = axis.react(outcome.accepted > 0, change);
         self.frame.shape.stretch(column, |width| {
-            factor
-                .at_least(T::of(NARROWEST) / width)
-                .at_most(T::of(WIDEST) / width)
+            factor.at_least(T::of(NARROWEST) / width).at_most(T::of(WIDEST) / width)
         });
         self.next_axis = column + 1;
         if self.next_axis == N {
@@ -168,13 +152,7 @@ impl<T: Float, const N: usize, L: Shape<T, N>> Explorer<T, N, L> {
         if compact::below(rng, 2) == 0 {
             target.scatter(&mut position, rng);
         }
-        let outcome = compact::offer(
-            Candidate::new(position, target),
-            T::ZERO,
-            point,
-            target,
-            rng,
-        );
+        let outcome = compact::offer(Candidate::new(position, target), T::ZERO, point, target, rng);
         if outcome.accepted > 0 {
             self.start(point.position());
         }
@@ -206,11 +184,7 @@ impl<T: Float, const N: usize, L: Shape<T, N>> Explorer<T, N, L> {
 #[inline(never)]
 fn first_width<T: Float>(x: T) -> T {
     let width = T::of(0.1) * x.abs();
-    if width > T::of(NARROWEST) {
-        width.at_most(T::of(WIDEST))
-    } else {
-        T::of(0.1)
-    }
+    if width > T::of(NARROWEST) { width.at_most(T::of(WIDEST)) } else { T::of(0.1) }
 }
 
 impl Axis {
@@ -225,16 +199,8 @@ impl Axis {
             change > T::of(20.0) && change.is_finite() || change < T::of(0.01) && self.streak > 2;
 
         let gain = T::of(0.015) * T::from_u32((run * run) as u32)
-            + if far_from_equilibrium {
-                T::ONE
-            } else {
-                T::of(0.1)
-            };
+            + if far_from_equilibrium { T::ONE } else { T::of(0.1) };
         // Shrinking by less than growing holds acceptance near 40%.
-        if accepted {
-            T::ONE + gain
-        } else {
-            T::ONE / (T::ONE + T::of(0.75) * gain)
-        }
+        if accepted { T::ONE + gain } else { T::ONE / (T::ONE + T::of(0.75) * gain) }
     }
 }

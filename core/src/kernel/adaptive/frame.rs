@@ -14,15 +14,11 @@ pub(crate) struct Frame<T, const N: usize, L = Cholesky<T, N>> {
 }
 
 impl<T: Float, const N: usize, L: Shape<T, N>> Frame<T, N, L> {
-    pub(crate) const ZERO: Self = Self {
-        centre: [T::ZERO; N],
-        shape: L::ZERO,
-    };
+    pub(crate) const ZERO: Self = Self { centre: [T::ZERO; N], shape: L::ZERO };
 
     /// Where `x` lies in this frame.
     pub(crate) fn whiten(&self, x: &[T; N]) -> [T; N] {
-        self.shape
-            .whiten(&core::array::from_fn(|i| x[i] - self.centre[i]))
+        self.shape.whiten(&core::array::from_fn(|i| x[i] - self.centre[i]))
     }
 
     /// The squared distance of `x` from the centre, in widths. It is always finite.
@@ -57,13 +53,7 @@ impl<T: Float, const N: usize, L: Shape<T, N>> Frame<T, N, L> {
     ) -> Outcome {
         let reach = scale * (T::of(2.38) / math::sqrt(T::from_u32(N as u32)));
         let position = self.leap(point.position(), reach, rng);
-        compact::offer(
-            Candidate::new(position, target),
-            T::ZERO,
-            point,
-            target,
-            rng,
-        )
+        compact::offer(Candidate::new(position, target), T::ZERO, point, target, rng)
     }
 
     pub(crate) fn enlarge(&mut self, factor: T) {
@@ -92,9 +82,7 @@ impl<T: Float, const N: usize> Frame<T, N> {
     pub(crate) fn copy(&mut self, other: &Self, factor: T) {
         self.centre = other.centre;
         let entries = self.shape.rows.as_flattened_mut().iter_mut();
-        entries
-            .zip(other.shape.rows.as_flattened())
-            .for_each(|(to, &from)| *to = factor * from);
+        entries.zip(other.shape.rows.as_flattened()).for_each(|(to, &from)| *to = factor * from);
     }
 
     pub(crate) fn ln_volume(&self) -> T {

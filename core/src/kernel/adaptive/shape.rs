@@ -44,16 +44,12 @@ mod sealed {
 }
 
 impl<T: Float, const N: usize> sealed::Factor<T, N> for Cholesky<T, N> {
-    const ZERO: Self = Cholesky {
-        rows: [[T::ZERO; N]; N],
-    };
+    const ZERO: Self = Cholesky { rows: [[T::ZERO; N]; N] };
     const HOLDS_CORRELATION: bool = N > 1;
 
     fn shear(&mut self, column: usize, later: usize, amount: T) {
         if column < later && later < N {
-            self.rows
-                .iter_mut()
-                .for_each(|row| row[column] += amount * row[later]);
+            self.rows.iter_mut().for_each(|row| row[column] += amount * row[later]);
         }
     }
 
@@ -85,9 +81,7 @@ impl<T: Float, const N: usize> sealed::Factor<T, N> for Cholesky<T, N> {
 
     fn advance(&self, x: &mut [T; N], column: usize, amount: T) {
         if column < N {
-            x.iter_mut()
-                .zip(&self.rows)
-                .for_each(|(x, row)| *x += amount * row[column]);
+            x.iter_mut().zip(&self.rows).for_each(|(x, row)| *x += amount * row[column]);
         }
     }
 
@@ -152,9 +146,7 @@ impl<T: Float, const N: usize> sealed::Factor<T, N> for [T; N] {
 
     fn pull(&mut self, z: &[T; N], gain: T, decay: T) -> [T; N] {
         let coloured = self.colour(z);
-        self.iter_mut()
-            .zip(z)
-            .for_each(|(width, &z)| *width *= stretch(z, gain, decay));
+        self.iter_mut().zip(z).for_each(|(width, &z)| *width *= stretch(z, gain, decay));
         coloured
     }
 }

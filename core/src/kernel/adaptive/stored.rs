@@ -26,11 +26,8 @@ impl<T: Float, const N: usize, L: Stored> Stored for Frame<T, N, L> {
 }
 
 impl<T: Float, const N: usize, L: Shape<T, N> + Stored> Stored for Explorer<T, N, L> {
-    const LAYOUT: Layout = <Frame<T, N, L>>::LAYOUT
-        .scratch(1)
-        .bytes(2 * N + 2)
-        .room::<T>(N + 4)
-        .room::<u32>(5);
+    const LAYOUT: Layout =
+        <Frame<T, N, L>>::LAYOUT.scratch(1).bytes(2 * N + 2).room::<T>(N + 4).room::<u32>(5);
 
     fn write(&self, writer: &mut Writer<'_>) {
         self.frame.write(writer);
@@ -78,17 +75,8 @@ impl<T: Float> Survey<T> {
             Probe::Resting => (0, 0, [none; 3]),
             Probe::Ahead => (1, 0, [none; 3]),
             Probe::Behind { rise } => (2, 0, [rise, none, none]),
-            Probe::Aside {
-                rise,
-                curvature,
-                axis,
-            } => (3, axis, [rise, curvature, none]),
-            Probe::Across {
-                rise,
-                curvature,
-                axis,
-                aside,
-            } => (4, axis, [rise, curvature, aside]),
+            Probe::Aside { rise, curvature, axis } => (3, axis, [rise, curvature, none]),
+            Probe::Across { rise, curvature, axis, aside } => (4, axis, [rise, curvature, aside]),
         };
         (stage, [self.pivot as u32, axis as u32], measured).write(writer);
     }
@@ -101,27 +89,11 @@ impl<T: Float> Survey<T> {
             0 => Probe::Resting,
             1 => Probe::Ahead,
             2 => Probe::Behind { rise },
-            3 => Probe::Aside {
-                rise,
-                curvature,
-                axis,
-            },
-            _ => Probe::Across {
-                rise,
-                curvature,
-                axis,
-                aside,
-            },
+            3 => Probe::Aside { rise, curvature, axis },
+            _ => Probe::Across { rise, curvature, axis, aside },
         };
         let revision = reader.anchor.revision;
-        reader.set(
-            self,
-            Self {
-                pivot,
-                probe,
-                revision,
-            },
-        );
+        reader.set(self, Self { pivot, probe, revision });
     }
 }
 

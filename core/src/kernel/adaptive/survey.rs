@@ -23,28 +23,13 @@ pub(super) struct Survey<T> {
 pub(super) enum Probe<T> {
     Resting,
     Ahead,
-    Behind {
-        rise: T,
-    },
-    Aside {
-        rise: T,
-        curvature: T,
-        axis: usize,
-    },
-    Across {
-        rise: T,
-        curvature: T,
-        axis: usize,
-        aside: T,
-    },
+    Behind { rise: T },
+    Aside { rise: T, curvature: T, axis: usize },
+    Across { rise: T, curvature: T, axis: usize, aside: T },
 }
 
 impl<T: Float> Survey<T> {
-    pub(super) const IDLE: Self = Self {
-        pivot: 0,
-        probe: Probe::Resting,
-        revision: 0,
-    };
+    pub(super) const IDLE: Self = Self { pivot: 0, probe: Probe::Resting, revision: 0 };
 
     pub(super) fn cancel(&mut self) {
         (self.pivot, self.probe) = (0, Probe::Resting);
@@ -52,11 +37,7 @@ impl<T: Float> Survey<T> {
 
     /// Turns to the next pivot.
     pub(super) fn begin<const N: usize>(&mut self, point: &Point<[T; N]>) {
-        self.pivot = if self.pivot > 1 {
-            self.pivot - 1
-        } else {
-            N - 1
-        };
+        self.pivot = if self.pivot > 1 { self.pivot - 1 } else { N - 1 };
         (self.probe, self.revision) = (Probe::Ahead, point.revision());
     }
 
@@ -89,28 +70,12 @@ impl<T: Float> Survey<T> {
         self.probe = match self.probe {
             Probe::Ahead => Probe::Behind { rise: change },
             Probe::Behind { rise } if -(rise + change) > noise && (rise + change).is_finite() => {
-                Probe::Aside {
-                    rise,
-                    curvature: -(rise + change),
-                    axis: 0,
-                }
+                Probe::Aside { rise, curvature: -(rise + change), axis: 0 }
             }
-            Probe::Aside {
-                rise,
-                curvature,
-                axis,
-            } => Probe::Across {
-                rise,
-                curvature,
-                axis,
-                aside: change,
-            },
-            Probe::Across {
-                rise,
-                curvature,
-                axis,
-                aside,
-            } => {
+            Probe::Aside { rise, curvature, axis } => {
+                Probe::Across { rise, curvature, axis, aside: change }
+            }
+            Probe::Across { rise, curvature, axis, aside } => {
                 let twist = change - aside - rise;
                 if twist.is_finite() && twist.abs() > noise {
                     // The limit keeps a place that is far from quadratic from wrecking the frame.
@@ -122,11 +87,7 @@ impl<T: Float> Survey<T> {
                     );
                 }
                 if axis + 1 < self.pivot {
-                    Probe::Aside {
-                        rise,
-                        curvature,
-                        axis: axis + 1,
-                    }
+                    Probe::Aside { rise, curvature, axis: axis + 1 }
                 } else {
                     Probe::Resting
                 }

@@ -58,20 +58,11 @@ impl<T: Float, const N: usize, L: Shape<T, N>> Default for AdaptiveWalk<T, N, L>
 impl<T: Float, const N: usize, L: Shape<T, N>> AdaptiveWalk<T, N, L> {
     const UNTUNED: Self = {
         assert!(N >= 1, "a chain needs at least one parameter");
-        Self {
-            explorer: Explorer::IDLE,
-            scale: T::ZERO,
-            age: 0,
-            retargeted: false,
-        }
+        Self { explorer: Explorer::IDLE, scale: T::ZERO, age: 0, retargeted: false }
     };
 
     /// About the steps that a walk needs to measure its shape once: 3 N for each effective draw.
-    const MEMORY: u32 = (if L::HOLDS_CORRELATION {
-        20 * N * (N + 3)
-    } else {
-        100 * N
-    }) as u32;
+    const MEMORY: u32 = (if L::HOLDS_CORRELATION { 20 * N * (N + 3) } else { 100 * N }) as u32;
 
     fn warnings(&self) -> Events {
         match self.age {
@@ -89,9 +80,8 @@ impl<T: Float, const N: usize, L: Shape<T, N>> AdaptiveWalk<T, N, L> {
         let best = T::of(0.234) + T::of(0.2) / T::from_u32(N as u32);
         let miss = if accepted { T::ONE - best } else { -best };
         let gain = T::ONE / math::sqrt(T::from_u32(self.age) + T::of(25.0));
-        self.scale = (self.scale * (T::ONE + gain * miss))
-            .at_least(T::of(1e-6))
-            .at_most(T::of(100.0));
+        self.scale =
+            (self.scale * (T::ONE + gain * miss)).at_least(T::of(1e-6)).at_most(T::of(100.0));
     }
 }
 
@@ -111,10 +101,7 @@ where
     }
 
     fn step(&mut self, point: &mut Point<[T; N]>, target: &mut D, rng: &mut R) -> Outcome {
-        self.explorer
-            .frame
-            .walk(point, target, self.scale, rng)
-            .with(self.warnings())
+        self.explorer.frame.walk(point, target, self.scale, rng).with(self.warnings())
     }
 
     fn tune(&mut self, point: &mut Point<[T; N]>, target: &mut D, rng: &mut R) -> Outcome {
@@ -124,10 +111,7 @@ where
             return outcome.with(self.warnings());
         }
         let outcome = self.step(point, target, rng);
-        let failed = self
-            .explorer
-            .frame
-            .has_failed(point.position(), self.retargeted);
+        let failed = self.explorer.frame.has_failed(point.position(), self.retargeted);
         let shrunk = self.retargeted && self.scale < T::of(0.1);
         if failed || shrunk || !compact::height(point, target).is_finite() {
             self.explorer.start(point.position());

@@ -95,15 +95,6 @@ pub(super) fn within<S, D, P: Part<S>, V>(
     point.focus(
         part,
         #[inline(always)]
-        |point, state| {
-            visit(
-                point,
-                &mut Given {
-                    state,
-                    target,
-                    part,
-                },
-            )
-        },
+        |point, state| visit(point, &mut Given { state, target, part }),
     )
 }

@@ -81,10 +81,7 @@ impl<K> Block<AsArray, K> {
     /// # Ok::<(), chainless::Error>(())
     /// ```
     pub const fn scalar(kernel: K) -> Self {
-        Self {
-            part: AsArray,
-            kernel,
-        }
+        Self { part: AsArray, kernel }
     }
 }
 
@@ -122,23 +119,17 @@ where
     K: for<'a> Kernel<P::Value, Given<'a, S, D, P>, R>,
 {
     fn start(&mut self, point: &mut Point<S>, target: &mut D) -> Result<(), Error> {
-        within(&self.part, point, target, |point, given| {
-            self.kernel.start(point, given)
-        })
+        within(&self.part, point, target, |point, given| self.kernel.start(point, given))
     }
 
     #[inline(always)]
     fn step(&mut self, point: &mut Point<S>, target: &mut D, rng: &mut R) -> Outcome {
-        within(&self.part, point, target, |point, given| {
-            self.kernel.step(point, given, rng)
-        })
+        within(&self.part, point, target, |point, given| self.kernel.step(point, given, rng))
     }
 
     #[inline(always)]
     fn tune(&mut self, point: &mut Point<S>, target: &mut D, rng: &mut R) -> Outcome {
-        within(&self.part, point, target, |point, given| {
-            self.kernel.tune(point, given, rng)
-        })
+        within(&self.part, point, target, |point, given| self.kernel.tune(point, given, rng))
     }
 
     fn retarget(&mut self, point: &mut Point<S>, target: &mut D) {

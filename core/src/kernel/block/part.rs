@@ -50,12 +50,7 @@ impl<E: Clone, const N: usize, const START: usize, const LEN: usize> Part<[E; N]
 
     #[inline(always)]
     fn of<'a>(&self, state: &'a mut [E; N]) -> &'a mut [E; LEN] {
-        const {
-            assert!(
-                LEN > 0 && START + LEN <= N,
-                "the span must fit in the array"
-            )
-        };
+        const { assert!(LEN > 0 && START + LEN <= N, "the span must fit in the array") };
         // The lengths are constants, so the optimiser removes both checks.
         &mut state.split_at_mut(START).1.as_chunks_mut().0[0]
     }

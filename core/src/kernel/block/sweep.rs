@@ -46,15 +46,11 @@ where
 {
     fn start(&mut self, point: &mut Point<[E; N]>, target: &mut D) -> Result<(), Error> {
         for (index, kernel) in self.kernels.iter_mut().enumerate() {
-            within(&Element(index), point, target, |point, given| {
-                kernel.start(point, given)
-            })
-            .map_err(|error| match error {
-                Error::StartOutOfRange { .. } => Error::StartOutOfRange {
-                    index: index as u32,
-                },
-                other => other,
-            })?;
+            within(&Element(index), point, target, |point, given| kernel.start(point, given))
+                .map_err(|error| match error {
+                    Error::StartOutOfRange { .. } => Error::StartOutOfRange { index: index as u32 },
+                    other => other,
+                })?;
         }
         Ok(())
     }

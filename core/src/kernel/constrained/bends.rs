@@ -62,10 +62,7 @@ impl<T: Float, const N: usize> Bends<T, N> {
         if self.clock >= Self::END {
             return Turn::Free;
         }
-        let (round, phase) = (
-            self.clock / Self::ROUND,
-            (self.clock % Self::ROUND) as usize,
-        );
+        let (round, phase) = (self.clock / Self::ROUND, (self.clock % Self::ROUND) as usize);
         self.clock += 1;
         // Draws at very different heights are from the climb, and say nothing of the posterior.
         let level = (height - self.anchor_height).abs() < T::from_u32(6 + N as u32);
@@ -81,11 +78,7 @@ impl<T: Float, const N: usize> Bends<T, N> {
             return Turn::Free;
         } else if phase == 0 {
             let usable = level && self.find_midpoints(u, view);
-            self.mark = if usable {
-                height.at_most(self.anchor_height)
-            } else {
-                T::NAN
-            };
+            self.mark = if usable { height.at_most(self.anchor_height) } else { T::NAN };
         }
         if self.mark.is_nan() || phase > N + 2 {
             return Turn::Free;
@@ -110,10 +103,7 @@ impl<T: Float, const N: usize> Bends<T, N> {
     /// False if there are not two different ones.
     fn find_midpoints<D>(&mut self, u: &[T; N], view: &Unconstrained<'_, D, T, N>) -> bool {
         let midway = |a: &[T; N], b: &[T; N]| core::array::from_fn(|i| T::of(0.5) * (a[i] + b[i]));
-        let x = midway(
-            &view.chart.constrain(&self.anchor).0,
-            &view.chart.constrain(u).0,
-        );
+        let x = midway(&view.chart.constrain(&self.anchor).0, &view.chart.constrain(u).0);
         self.curved = midway(&self.anchor, u);
         self.straight = self.curved;
         view.chart.free(&x, &mut self.straight).is_ok() && self.straight != self.curved

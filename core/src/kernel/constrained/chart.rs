@@ -61,11 +61,7 @@ struct Ranges<T> {
 
 impl<T: Float> Ranges<T> {
     fn new() -> Self {
-        Self {
-            previous: T::ZERO,
-            unshared: T::ONE,
-            shares_left: 0,
-        }
+        Self { previous: T::ZERO, unshared: T::ONE, shares_left: 0 }
     }
 
     #[inline]
@@ -77,10 +73,7 @@ impl<T: Float> Ranges<T> {
             Constraint::Below(high) => Range::Below(high),
             Constraint::Between(low, high) => Range::Between(low, high),
             Constraint::AbovePrevious => Range::Above(self.previous),
-            Constraint::Periodic(low, high) => Range::Circle {
-                low,
-                period: high - low,
-            },
+            Constraint::Periodic(low, high) => Range::Circle { low, period: high - low },
             Constraint::Simplex(length) => {
                 (self.shares_left, self.unshared) = match self.shares_left {
                     0 => (length.saturating_sub(1), T::ONE),
@@ -100,10 +93,7 @@ impl<T: Float, const N: usize> Chart<T, N> {
         Self {
             constraints,
             straight: [false; N],
-            windows: [Window {
-                centre: T::ZERO,
-                spread: T::ZERO,
-            }; N],
+            windows: [Window { centre: T::ZERO, spread: T::ZERO }; N],
             followed: 0,
         }
     }
@@ -115,10 +105,7 @@ impl<T: Float, const N: usize> Chart<T, N> {
     /// Checks the constraints and a start, and gives its free coordinates.
     pub(super) fn start(&mut self, x: &[T; N]) -> Result<[T; N], Error> {
         super::constraint::check(&self.constraints)?;
-        self.windows = x.map(|centre| Window {
-            centre,
-            spread: T::ZERO,
-        });
+        self.windows = x.map(|centre| Window { centre, spread: T::ZERO });
         (self.followed, self.straight) = (0, [false; N]);
         let mut u = [T::ZERO; N];
         self.free(x, &mut u).map(|()| u)
@@ -152,11 +139,7 @@ impl<T: Float, const N: usize> Chart<T, N> {
                         let Window { centre, spread } = self.windows[i];
                         // A posterior centred on the seam is reported at the low end by every chain.
                         let turns = math::floor((centre + T::of(0.25) * spread - low) / period);
-                        (
-                            u - turns * period,
-                            T::ZERO,
-                            (u - centre).abs() <= T::of(0.5) * period,
-                        )
+                        (u - turns * period, T::ZERO, (u - centre).abs() <= T::of(0.5) * period)
                     }
                 };
             (x[i], ranges.previous) = (value, value);
@@ -274,18 +257,11 @@ fn squash<T: Float>(u: T, low: T, high: T) -> (T, T) {
     let far_share = T::ONE / (T::ONE + tail);
     // Measured from the nearer bound, so that values close to it keep their digits.
     let gap = (high - low) * tail * far_share;
-    (
-        if u < T::ZERO { low + gap } else { high - gap },
-        gap * far_share,
-    )
+    (if u < T::ZERO { low + gap } else { high - gap }, gap * far_share)
 }
 
 /// `x`, moved by whole periods into `low..low + period`.
 fn wrap<T: Float>(x: T, low: T, period: T) -> T {
     let wrapped = x - period * math::floor((x - low) / period);
-    if wrapped < low || wrapped >= low + period {
-        low
-    } else {
-        wrapped
-    }
+    if wrapped < low || wrapped >= low + period { low } else { wrapped }
 }

@@ -66,9 +66,7 @@ pub(super) fn check<T: Float>(constraints: &[Constraint<T>]) -> Result<(), Error
             }
         };
         if !sound {
-            return Err(Error::Constraint {
-                index: index as u32,
-            });
+            return Err(Error::Constraint { index: index as u32 });
         }
     }
     Ok(())

@@ -69,11 +69,7 @@ struct LaterShares<T> {
 }
 
 impl<T: Float> LaterShares<T> {
-    const NONE: Self = Self {
-        count: 0,
-        sum: T::ZERO,
-        moment: T::ZERO,
-    };
+    const NONE: Self = Self { count: 0, sum: T::ZERO, moment: T::ZERO };
 
     /// Takes in a share, and gives the derivative by its logit unless it is the last.
     fn add(&mut self, share: T, slope: T, length: u16) -> Option<T> {

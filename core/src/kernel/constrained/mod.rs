@@ -105,16 +105,7 @@ pub fn disperse<T: Float, const N: usize>(
     let Ok(u) = chart.start(&start) else {
         return start;
     };
-    chart
-        .constrain(&target::disperse(
-            &mut Unconstrained {
-                target,
-                chart: &chart,
-            },
-            u,
-            rng,
-        ))
-        .0
+    chart.constrain(&target::disperse(&mut Unconstrained { target, chart: &chart }, u, rng)).0
 }
 
 impl<K, T: Float, const N: usize> Constrained<K, T, N> {
@@ -169,10 +160,7 @@ impl<K, T: Float, const N: usize> Constrained<K, T, N> {
             self.catch_up(point);
         }
         let before = self.free.revision();
-        let view = &mut Unconstrained {
-            target,
-            chart: &self.chart,
-        };
+        let view = &mut Unconstrained { target, chart: &self.chart };
         let value = work(&mut self.inner, &mut self.free, view);
         if self.free.revision() != before || point.known::<T>().is_none() {
             let (x, log_jacobian) = self.chart.constrain(self.free.position());
@@ -203,9 +191,7 @@ where
 
     #[inline]
     fn step(&mut self, point: &mut Point<[T; N]>, target: &mut D, rng: &mut R) -> Outcome {
-        self.in_free_space(point, target, |inner, free, view| {
-            inner.step(free, view, rng)
-        })
+        self.in_free_space(point, target, |inner, free, view| inner.step(free, view, rng))
     }
 
     fn tune(&mut self, point: &mut Point<[T; N]>, target: &mut D, rng: &mut R) -> Outcome {
@@ -213,10 +199,7 @@ where
         if point.revision() != self.revision {
             self.bends.forget();
         } else if let (true, Some(height)) = (self.inner.suits_walls(), self.free.known()) {
-            let view = &mut Unconstrained {
-                target,
-                chart: &self.chart,
-            };
+            let view = &mut Unconstrained { target, chart: &self.chart };
             match self.bends.step(self.free.position(), height, view) {
                 Turn::Free => {}
                 Turn::Taken => return Outcome::NONE.with(Events::UNSETTLED),
@@ -228,16 +211,12 @@ where
                 }
             }
         }
-        self.in_free_space(point, target, |inner, free, view| {
-            inner.tune(free, view, rng)
-        })
+        self.in_free_space(point, target, |inner, free, view| inner.tune(free, view, rng))
     }
 
     fn retarget(&mut self, point: &mut Point<[T; N]>, target: &mut D) {
         self.chart.loosen();
         self.bends.forget();
-        self.in_free_space(point, target, |inner, free, view| {
-            inner.retarget(free, view)
-        });
+        self.in_free_space(point, target, |inner, free, view| inner.retarget(free, view));
     }
 }

@@ -80,10 +80,9 @@ impl<K: Stored, T: Float, const N: usize> Stored for Constrained<K, T, N> {
             self.chart.followed.read(reader);
             self.bends.read(reader);
             // Only another kernel can have left the position outside the constraints.
-            if let (true, Some(x)) = (
-                reader.load_revision(&mut self.revision),
-                reader.position([T::ZERO; N]),
-            ) {
+            if let (true, Some(x)) =
+                (reader.load_revision(&mut self.revision), reader.position([T::ZERO; N]))
+            {
                 reader.require(self.chart.free(&x, &mut [T::ZERO; N]).is_ok());
             }
         });

@@ -78,12 +78,7 @@ impl<Q: Fn(usize, usize) -> T, T: Float> FiniteState<Q, T> {
 
 impl<Q, T: Float> FiniteState<Q, T> {
     const fn with(states: usize, matrix: Q) -> Self {
-        Self {
-            matrix,
-            states,
-            largest_row_sum: T::ONE,
-            error: None,
-        }
+        Self { matrix, states, largest_row_sum: T::ONE, error: None }
     }
 
     /// What is wrong with the weights since they last changed, if anything. While there is an

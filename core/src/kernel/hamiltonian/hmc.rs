@@ -118,10 +118,7 @@ impl<T: Float, const N: usize, const STEPS: u32> Trajectory<T, N> for Path<T, ST
             let offset = shifted(&phase.site.position, -T::ONE, &stop.position);
             let jump = leapfrog.metric.whiten(&offset);
             self.learn(&jump, &phase.momentum, time, T::of(3.0) * rate * acceptance);
-            self.length = self
-                .length
-                .at_least(T::of(0.1))
-                .at_most(longest.at_least(T::ONE));
+            self.length = self.length.at_least(T::of(0.1)).at_most(longest.at_least(T::ONE));
         }
         let outcome = if variate::log_chance(rng, start - energy) {
             *stop = phase.site;
@@ -129,9 +126,6 @@ impl<T: Float, const N: usize, const STEPS: u32> Trajectory<T, N> for Path<T, ST
         } else {
             Outcome::REJECTED
         };
-        Trip {
-            outcome,
-            acceptance,
-        }
+        Trip { outcome, acceptance }
     }
 }

@@ -101,11 +101,7 @@ impl<L, D> Leapfrog<'_, L, D> {
     where
         L: Metric<T, N>,
     {
-        Phase {
-            site: *site,
-            momentum,
-            force: self.metric.force(&site.gradient),
-        }
+        Phase { site: *site, momentum, force: self.metric.force(&site.gradient) }
     }
 
     /// Moves on by `time`, with one evaluation.

@@ -49,10 +49,7 @@ fn limited<T: Float>(gain: T, squares: T) -> T {
     gain / (T::of(2.0) * gain * squares).at_least(T::ONE)
 }
 
-#[expect(
-    clippy::needless_range_loop,
-    reason = "constant ranges unroll into a triangle"
-)]
+#[expect(clippy::needless_range_loop, reason = "constant ranges unroll into a triangle")]
 impl<T: Float, const N: usize> sealed::Mass<T, N> for Cholesky<T, N> {
     #[inline(always)]
     fn drift(&self, position: &mut [T; N], momentum: &[T; N], time: T) {

@@ -52,12 +52,7 @@ impl<P: Trajectory<T, N>, T: Float, const N: usize, L: Metric<T, N>> Hamiltonian
     /// ```
     pub const fn untuned() -> Self {
         const { assert!(N >= 1, "a chain needs at least one parameter") };
-        Self {
-            tuning: Tuning::IDLE,
-            trajectory: P::IDLE,
-            gradient: [T::ZERO; N],
-            revision: 0,
-        }
+        Self { tuning: Tuning::IDLE, trajectory: P::IDLE, gradient: [T::ZERO; N], revision: 0 }
     }
 
     /// Has warm-up aim for this mean acceptance probability, in place of 0.8 for [`Nuts`] and 0.85 for
@@ -106,11 +101,7 @@ impl<P: Trajectory<T, N>, T: Float, const N: usize, L: Metric<T, N>> Hamiltonian
         let log_density;
         (log_density, self.gradient) = target.log_density_and_gradient(point.position());
         self.revision = point.revision();
-        point.remember(if log_density.is_finite() {
-            log_density
-        } else {
-            T::NEG_INFINITY
-        });
+        point.remember(if log_density.is_finite() { log_density } else { T::NEG_INFINITY });
         log_density
     }
 
@@ -141,18 +132,10 @@ impl<P: Trajectory<T, N>, T: Float, const N: usize, L: Metric<T, N>> Hamiltonian
         rng: &mut impl Rng,
     ) -> Trip<T> {
         let mut site = self.site(point, target);
-        let mut leapfrog = Leapfrog {
-            metric: &self.tuning.explorer.frame.shape,
-            target,
-        };
+        let mut leapfrog = Leapfrog { metric: &self.tuning.explorer.frame.shape, target };
         let launch = leapfrog.launch(&site, variate::standard_normals(rng));
-        let pace = Pace {
-            step_size: self.tuning.step_size,
-            learning_rate,
-        };
-        let trip = self
-            .trajectory
-            .follow(&mut leapfrog, launch, pace, &mut site, rng);
+        let pace = Pace { step_size: self.tuning.step_size, learning_rate };
+        let trip = self.trajectory.follow(&mut leapfrog, launch, pace, &mut site, rng);
         if trip.outcome.accepted > 0 {
             *point.edit() = site.position;
             point.remember(site.log_density);
@@ -207,8 +190,7 @@ where
             let from = self.site(point, target);
             let trip = self.travel(Some(self.tuning.rate()), point, target, rng);
             let to = self.site(point, target);
-            self.tuning
-                .learn(&from, &to, trip.acceptance, T::from_f32(P::ACCEPTANCE));
+            self.tuning.learn(&from, &to, trip.acceptance, T::from_f32(P::ACCEPTANCE));
             trip.outcome
         };
         outcome.with(self.tuning.warnings())

@@ -70,11 +70,7 @@ struct Span<T, const N: usize> {
 impl<T: Float, const N: usize> Span<T, N> {
     #[inline(always)]
     const fn of(momentum: [T; N]) -> Self {
-        Self {
-            first: momentum,
-            last: momentum,
-            sum: momentum,
-        }
+        Self { first: momentum, last: momentum, sum: momentum }
     }
 
     /// Puts an `earlier` span in front, and says whether the whole has turned.
@@ -83,11 +79,7 @@ impl<T: Float, const N: usize> Span<T, N> {
         let sum = added(&earlier.sum, &self.sum);
         // A whole orbit looks straight from its ends. Each half with one step of the other does not.
         let turned = has_turned(&earlier.first, &sum, &self.last)
-            | has_turned(
-                &earlier.first,
-                &added(&earlier.sum, &self.first),
-                &self.first,
-            )
+            | has_turned(&earlier.first, &added(&earlier.sum, &self.first), &self.first)
             | has_turned(&earlier.last, &added(&earlier.last, &self.sum), &self.last);
         (self.first, self.sum) = (earlier.first, sum);
         turned
@@ -116,11 +108,7 @@ impl<T: Float, const N: usize, const DEPTH: usize> Tree<T, N, DEPTH> {
             leaf.sum = *momentum;
             return None;
         }
-        let mut span = Span {
-            first: leaf.sum,
-            last: *momentum,
-            sum: added(&leaf.sum, momentum),
-        };
+        let mut span = Span { first: leaf.sum, last: *momentum, sum: added(&leaf.sum, momentum) };
         if has_turned(&span.first, &span.sum, momentum) {
             return Some(0);
         }
@@ -139,9 +127,7 @@ impl<T: Float, const N: usize, const DEPTH: usize> Tree<T, N, DEPTH> {
 impl<T: Float, const N: usize, const DEPTH: usize> Trajectory<T, N> for Tree<T, N, DEPTH> {
     const IDLE: Self = {
         assert!(DEPTH >= 1 && DEPTH <= 20, "the depth must be from 1 to 20");
-        Self {
-            waiting: [Span::of([T::ZERO; N]); DEPTH],
-        }
+        Self { waiting: [Span::of([T::ZERO; N]); DEPTH] }
     };
     const MOST_STEPS: u32 = (1 << DEPTH) - 1;
     const ACCEPTANCE: f32 = 0.8;
@@ -199,11 +185,7 @@ impl<T: Float, const N: usize, const DEPTH: usize> Trajectory<T, N> for Tree<T, 
         }
         *stop = picks.sites[picks.overall.min(2)];
         Trip {
-            outcome: Outcome {
-                proposed: 1,
-                accepted: has_moved.into(),
-                events,
-            },
+            outcome: Outcome { proposed: 1, accepted: has_moved.into(), events },
             acceptance: acceptance / T::from_u32(steps),
         }
     }
@@ -222,12 +204,7 @@ struct Picks<T, const N: usize> {
 impl<T: Float, const N: usize> Picks<T, N> {
     #[inline(always)]
     fn new(site: Site<T, N>) -> Self {
-        Self {
-            sites: [site; 3],
-            overall: 0,
-            newest: 1,
-            spare: 2,
-        }
+        Self { sites: [site; 3], overall: 0, newest: 1, spare: 2 }
     }
 
     #[inline(always)]

@@ -42,18 +42,10 @@ impl<T: Float, const N: usize, L: Metric<T, N>> Tuning<T, N, L> {
     };
 
     /// The age after which more warm-up gains little.
-    const SETTLED: u32 = 400
-        + if L::HOLDS_CORRELATION {
-            20 * N as u32
-        } else {
-            0
-        };
+    const SETTLED: u32 = 400 + if L::HOLDS_CORRELATION { 20 * N as u32 } else { 0 };
 
     pub(super) fn start(&mut self, x: &[T; N]) -> Result<(), Error> {
-        if self
-            .acceptance
-            .is_some_and(|a| !(a > T::ZERO && a < T::ONE))
-        {
+        if self.acceptance.is_some_and(|a| !(a > T::ZERO && a < T::ONE)) {
             return Err(Error::Argument("the acceptance must be between 0 and 1"));
         }
         self.explorer.start_cold(x);

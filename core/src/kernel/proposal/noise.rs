@@ -75,10 +75,7 @@ fn scaled<T: Float>(draw: i32, sd: T) -> T {
 fn split(word: u32) -> [i32; 2] {
     let odd = (word | 0x0040_0040) as i32;
     let radius = |bits: u32| i32::from(RADII[(bits % 128) as usize]);
-    [
-        (odd >> 22) * radius(word >> 16),
-        (odd << 16 >> 22) * radius(word),
-    ]
+    [(odd >> 22) * radius(word >> 16), (odd << 16 >> 22) * radius(word)]
 }
 
 #[cfg(test)]
@@ -106,10 +103,7 @@ mod tests {
 
     #[test]
     fn the_noise_is_as_close_to_normal_as_the_docs_say() {
-        let draws: Vec<_> = all_draws(0)
-            .iter()
-            .map(|&x| f64::from(x) * NOISE_UNIT)
-            .collect();
+        let draws: Vec<_> = all_draws(0).iter().map(|&x| f64::from(x) * NOISE_UNIT).collect();
         let count = draws.len() as f64;
         let variance = draws.iter().map(|z| z * z).sum::<f64>() / count;
         let gap = |(rank, &z): (usize, &f64)| (math::normal_cdf(z) - rank as f64 / count).abs();

@@ -29,11 +29,7 @@ pub(super) fn update<S, T: Float>(
         if density < T::INFINITY {
             return (height - density <= depth).then_some((position, density));
         }
-        events |= if density.is_nan() {
-            Events::NAN
-        } else {
-            Events::INFINITE
-        };
+        events |= if density.is_nan() { Events::NAN } else { Events::INFINITE };
         None
     };
 

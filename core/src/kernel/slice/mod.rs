@@ -67,29 +67,16 @@ impl<T: Float, const N: usize, L: Shape<T, N>> Default for Slice<T, N, L> {
 impl<T: Float, const N: usize, L: Shape<T, N>> Slice<T, N, L> {
     const UNTUNED: Self = {
         assert!(N >= 1, "a chain needs at least one parameter");
-        Self {
-            explorer: Explorer::IDLE,
-            age: 0,
-            retargeted: false,
-        }
+        Self { explorer: Explorer::IDLE, age: 0, retargeted: false }
     };
 
     /// The draws that the explorer's frame is worth, and the age at which the frame is good enough.
-    const MEMORY: u32 = 10
-        + if L::HOLDS_CORRELATION {
-            4 * N as u32
-        } else {
-            0
-        };
+    const MEMORY: u32 = 10 + if L::HOLDS_CORRELATION { 4 * N as u32 } else { 0 };
     const SETTLED: u32 = 100 + 5 * Self::MEMORY;
 
     /// The length of the interval that each axis starts from, in that parameter's units.
     pub fn widths(&self) -> [T; N] {
-        self.explorer
-            .frame
-            .shape
-            .widths()
-            .map(|sd| T::of(WIDTH) * sd)
+        self.explorer.frame.shape.widths().map(|sd| T::of(WIDTH) * sd)
     }
 
     fn warnings(&self) -> Events {
@@ -158,9 +145,7 @@ where
             frame.learn(point.position(), rate, T::of(10.0), T::ONE);
             if self.age < Self::SETTLED {
                 // An average is slow to forget an axis that is far too long, as new data can leave.
-                let jumps = frame
-                    .shape
-                    .whiten(&shifted(point.position(), -T::ONE, &from));
+                let jumps = frame.shape.whiten(&shifted(point.position(), -T::ONE, &from));
                 for (axis, jump) in jumps.into_iter().enumerate() {
                     if jump.abs() < T::of(0.03) {
                         frame.shape.stretch(axis, |_| T::of(0.6));

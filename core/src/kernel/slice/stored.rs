@@ -10,10 +10,8 @@ use crate::snapshot::{Layout, Reader, Stored, Writer};
 const SCRATCH: u8 = 1;
 
 impl<T: Float, const N: usize, L: Shape<T, N> + Stored> Stored for Slice<T, N, L> {
-    const LAYOUT: Layout = Layout::named("slice")
-        .then::<Explorer<T, N, L>>()
-        .room::<(u32, bool)>(1)
-        .scratch(1);
+    const LAYOUT: Layout =
+        Layout::named("slice").then::<Explorer<T, N, L>>().room::<(u32, bool)>(1).scratch(1);
 
     fn write(&self, writer: &mut Writer<'_>) {
         self.explorer.write(writer);

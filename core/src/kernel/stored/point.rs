@@ -40,11 +40,7 @@ impl<S: Stored> Stored for Point<S> {
                 self.log_density = stored;
             }
         }
-        reader.anchor = Anchor {
-            revision: self.revision(),
-            has_density,
-            position,
-        };
+        reader.anchor = Anchor { revision: self.revision(), has_density, position };
     }
 }
 

@@ -133,9 +133,7 @@ impl<T: Float, const N: usize> Annealing<T, N> {
             }
         }
         let power = |stage| math::powi(T::of(2.0), stage);
-        self.explorer
-            .frame
-            .enlarge(math::sqrt(power(before - self.stage)));
+        self.explorer.frame.enlarge(math::sqrt(power(before - self.stage)));
         self.explorer.start(position);
         let depth = T::from_u32(5 + N as u32);
         self.heat = Some(Heat::new(power(self.stage), self.height, depth));

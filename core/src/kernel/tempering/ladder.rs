@@ -119,11 +119,7 @@ impl<T: Float, const M: usize> Ladder<T, M> {
         for (heat, rung) in self.heats.iter_mut().zip(0..).skip(1) {
             let root = profile.root_at(length * T::from_u32(rung)).at_least(limit);
             // Heavy tails give noisy rates, so there a rung goes only half way.
-            let other = if self.restraint.is_some() {
-                math::sqrt(heat.beta)
-            } else {
-                root
-            };
+            let other = if self.restraint.is_some() { math::sqrt(heat.beta) } else { root };
             heat.beta = (root * other).at_most(T::ONE);
         }
         // What was seen of the old top does not vouch for one that has cooled.
@@ -144,18 +140,14 @@ impl<T: Float, const M: usize> Ladder<T, M> {
         self.has_heavy_tails = self.excess() > T::ONE;
         let (round, steps) = (&self.round, T::from_u32(self.round.steps));
         // With kernels that mix at once, a round trip takes 2 + 2 Σ refusals/swaps steps.
-        let waits = round
-            .swaps
-            .iter()
-            .take(M - 1)
-            .map(|&sum| steps / sum - T::ONE);
+        let waits = round.swaps.iter().take(M - 1).map(|&sum| steps / sum - T::ONE);
         let ideal = steps / (T::of(2.0) + T::of(2.0) * waits.sum::<T>());
         let pace = T::from_u32(trips) / ideal;
         self.restraint = match self.restraint {
             _ if self.excess() < T::of(0.65) => None,
-            share if !self.has_heavy_tails => share
-                .map(|share| T::of(1.3) * share)
-                .filter(|&share| share < T::ONE),
+            share if !self.has_heavy_tails => {
+                share.map(|share| T::of(1.3) * share).filter(|&share| share < T::ONE)
+            }
             None => Some(T::of(0.5)),
             Some(share) if round.steps < 256 => Some(share),
             Some(share) if pace > T::of(0.25) => Some((T::of(1.2) * share).at_most(T::ONE)),
@@ -170,11 +162,7 @@ impl<T: Float, const M: usize> Ladder<T, M> {
         let [cold, top] = self.round.strides;
         let (goal, hottest) = (math::sqrt(T::of(GOAL)), math::sqrt(T::of(HOTTEST)));
         let keeps_up = root * root * top >= T::of(0.15) * cold;
-        let least = if keeps_up && root < T::of(1.5) * goal {
-            hottest
-        } else {
-            goal.at_most(root)
-        };
+        let least = if keeps_up && root < T::of(1.5) * goal { hottest } else { goal.at_most(root) };
         let pace = match self.excess() {
             // A top that has stopped spreading is held by bounds or a prior, and is safe to heat.
             excess if excess < T::of(0.65) && root < T::of(0.25) => T::of(0.15),

@@ -184,10 +184,7 @@ impl<K, S: Clone, T: Float, const M: usize> Tempering<K, S, T, M> {
     /// Moves the chain to the cold replica, unless that is away tuning its kernel.
     #[inline]
     fn publish(&mut self, point: &mut Point<S>) {
-        if let Some(cold) = self.replicas[0]
-            .as_ref()
-            .filter(|_| !self.progress.practising)
-        {
+        if let Some(cold) = self.replicas[0].as_ref().filter(|_| !self.progress.practising) {
             point.edit().clone_from(cold.state());
             point.remember(cold.terms.prior + cold.terms.likelihood);
         }

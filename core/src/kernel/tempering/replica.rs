@@ -27,12 +27,7 @@ pub(super) struct Replica<S, T> {
 
 impl<S: Clone, T: Float> Replica<S, T> {
     pub(super) fn new(state: &S, terms: Terms<T>) -> Self {
-        Self {
-            point: Point::new(state.clone()),
-            terms,
-            leg: Leg::NotBegun,
-            parked: state.clone(),
-        }
+        Self { point: Point::new(state.clone()), terms, leg: Leg::NotBegun, parked: state.clone() }
     }
 
     #[inline(always)]

@@ -30,21 +30,9 @@ impl<K: Stored, S: Stored + Blank + Clone, T: Float, const M: usize> Stored
         let (ladder, progress) = (&self.ladder, &self.progress);
         writer.put_is_current(self.revision);
         [self.in_block, ladder.has_heavy_tails].write(writer);
-        (
-            progress.rounds,
-            progress.trips,
-            self.round_trips,
-            ladder.depth,
-        )
-            .write(writer);
+        (progress.rounds, progress.trips, self.round_trips, ladder.depth).write(writer);
         writer.scratch(LADDER_SCRATCH, |writer| {
-            (
-                progress.cycles,
-                progress.clock,
-                progress.practising,
-                self.odd,
-            )
-                .write(writer);
+            (progress.cycles, progress.clock, progress.practising, self.odd).write(writer);
             ladder.restraint.unwrap_or(T::ZERO).write(writer);
             ladder.round.write(writer);
         });
@@ -70,12 +58,8 @@ impl<K: Stored, S: Stored + Blank + Clone, T: Float, const M: usize> Stored
             heat.knee.read(reader);
             let mut spare = None;
             let slot = if reader.loads { slot } else { &mut spare };
-            let terms = Terms {
-                prior: T::ZERO,
-                likelihood: T::ZERO,
-            };
-            slot.get_or_insert_with(|| Replica::new(&S::BLANK, terms))
-                .read(*heat, reader);
+            let terms = Terms { prior: T::ZERO, likelihood: T::ZERO };
+            slot.get_or_insert_with(|| Replica::new(&S::BLANK, terms)).read(*heat, reader);
             kernel.read(reader);
         }
         reader.anchor = outer;
@@ -104,10 +88,7 @@ impl<K, S, T: Float, const M: usize> Tempering<K, S, T, M> {
             progress.practising.read(reader);
             self.odd.read(reader);
             let share = reader.copy(T::ZERO);
-            reader.set(
-                &mut ladder.restraint,
-                Some(share).filter(|&share| share > T::ZERO),
-            );
+            reader.set(&mut ladder.restraint, Some(share).filter(|&share| share > T::ZERO));
             ladder.round.read(reader);
         });
     }

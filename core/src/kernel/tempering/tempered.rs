@@ -14,10 +14,7 @@ pub(super) struct Heat<T> {
 }
 
 impl<T: Float> Heat<T> {
-    pub(super) const ZERO: Self = Self {
-        beta: T::ZERO,
-        knee: T::ZERO,
-    };
+    pub(super) const ZERO: Self = Self { beta: T::ZERO, knee: T::ZERO };
 
     /// For a target whose log-likelihood is usually within `depth` of `level`. The knee recedes as
     /// fast as a normal spreads, so only heavier tails ever meet it.
@@ -56,10 +53,7 @@ impl<T: Float> Terms<T> {
     pub(super) fn at<S>(state: &S, target: &mut impl Target<S, Float = T>) -> Self {
         match target.log_prior_and_likelihood(state) {
             (prior, likelihood) if (prior + likelihood).is_finite() => Self { prior, likelihood },
-            _ => Self {
-                prior: T::ZERO,
-                likelihood: T::NEG_INFINITY,
-            },
+            _ => Self { prior: T::ZERO, likelihood: T::NEG_INFINITY },
         }
     }
 
@@ -96,15 +90,7 @@ impl<'a, D, T: Float> Tempered<'a, D, T> {
     }
 
     pub(super) fn at(target: &'a mut D, heat: Heat<T>) -> Self {
-        Self {
-            target,
-            heat,
-            evaluations: 0,
-            last: Terms {
-                prior: T::ZERO,
-                likelihood: T::ZERO,
-            },
-        }
+        Self { target, heat, evaluations: 0, last: Terms { prior: T::ZERO, likelihood: T::ZERO } }
     }
 
     /// The terms behind a `density` that this view gave, if it has given no other.

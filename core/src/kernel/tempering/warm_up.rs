@@ -29,13 +29,8 @@ pub(super) struct Progress {
 }
 
 impl Progress {
-    pub(super) const NONE: Self = Self {
-        rounds: 0,
-        cycles: 0,
-        clock: 0,
-        practising: false,
-        trips: [0; 2],
-    };
+    pub(super) const NONE: Self =
+        Self { rounds: 0, cycles: 0, clock: 0, practising: false, trips: [0; 2] };
 
     /// Shortens the rounds, to follow new data.
     pub(super) fn hasten(&mut self) {
@@ -179,18 +174,9 @@ impl<K, S: Clone, T: Float, const M: usize> Tempering<K, S, T, M> {
         K: for<'a> Kernel<S, Tempered<'a, D, T>, R>,
     {
         // Swaps do best at a rate of a half. A tour must pass every gap at once.
-        let usual = if self.in_block {
-            T::of(0.15)
-        } else {
-            T::of(0.7)
-        };
+        let usual = if self.in_block { T::of(0.15) } else { T::of(0.7) };
         self.ladder.respace(usual, self.progress.trips[1]);
-        let Progress {
-            rounds,
-            cycles,
-            trips,
-            ..
-        } = &mut self.progress;
+        let Progress { rounds, cycles, trips, .. } = &mut self.progress;
         *rounds = rounds.saturating_add(1);
         *cycles = (*cycles + cycles.div_ceil(3)).min(LONGEST_ROUND);
         *trips = [trips[1], 0];

@@ -20,13 +20,8 @@ pub(super) struct Histogram<T> {
 }
 
 impl<T: Float> Histogram<T> {
-    pub(super) const EMPTY: Self = Self {
-        bins: [0; BINS],
-        missed: 0,
-        low: T::ZERO,
-        scale: T::ZERO,
-        extremes: None,
-    };
+    pub(super) const EMPTY: Self =
+        Self { bins: [0; BINS], missed: 0, low: T::ZERO, scale: T::ZERO, extremes: None };
 
     #[inline]
     pub(super) fn add(&mut self, x: T) {

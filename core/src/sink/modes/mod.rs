@@ -83,21 +83,11 @@ struct Cut<T> {
 impl<T: Float, const N: usize, const K: usize> Modes<T, N, K> {
     /// No draws yet.
     pub const fn new() -> Self {
-        const {
-            assert!(
-                N >= 1 && K >= 1,
-                "there must be a parameter, and room for a mode"
-            )
-        };
+        const { assert!(N >= 1 && K >= 1, "there must be a parameter, and room for a mode") };
         Self {
             regions: [const {
                 Region {
-                    cut: Cut {
-                        parent: 0,
-                        axis: 0,
-                        above: T::ZERO,
-                        evidence: Histogram::EMPTY,
-                    },
+                    cut: Cut { parent: 0, axis: 0, above: T::ZERO, evidence: Histogram::EMPTY },
                     moments: Moments::new(),
                     histograms: [Histogram::EMPTY; N],
                 }
@@ -229,12 +219,7 @@ impl<T: Float, const N: usize, const K: usize> Modes<T, N, K> {
         for parent in 0..K.min(self.cuts.saturating_add(1)) {
             let histograms = &mut self.regions[parent].histograms;
             let cut = histograms.iter().enumerate().find_map(|(axis, histogram)| {
-                Some(Cut {
-                    parent,
-                    axis,
-                    above: histogram.valley()?,
-                    evidence: *histogram,
-                })
+                Some(Cut { parent, axis, above: histogram.valley()?, evidence: *histogram })
             });
             let room = self.cuts.saturating_add(1);
             match cut {
@@ -259,9 +244,7 @@ impl<T: Float, const N: usize, const K: usize> Modes<T, N, K> {
 
     fn recount(&mut self) {
         self.visits.clear();
-        self.regions
-            .iter_mut()
-            .for_each(|region| region.moments.clear());
+        self.regions.iter_mut().for_each(|region| region.moments.clear());
     }
 }
 

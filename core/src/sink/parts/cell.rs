@@ -18,18 +18,11 @@ pub(crate) struct Cell<T> {
 
 impl<T: Float> Cell<T> {
     /// It sorts after every draw, and holds none.
-    pub const UNUSED: Self = Self {
-        low: T::INFINITY,
-        ..Self::point(T::ZERO, 0)
-    };
+    pub const UNUSED: Self = Self { low: T::INFINITY, ..Self::point(T::ZERO, 0) };
 
     /// `count` recent draws of `x`.
     pub const fn point(x: T, count: u32) -> Self {
-        Self {
-            low: x,
-            high: x,
-            counts: [0, 0, count],
-        }
+        Self { low: x, high: x, counts: [0, 0, count] }
     }
 
     #[inline(always)]
@@ -52,9 +45,7 @@ impl<T: Float> Cell<T> {
 
     /// How far across the cell `x` lies, from 0 to 1.
     pub fn share_below(&self, x: T) -> T {
-        ((x - self.low) / (self.high - self.low))
-            .at_least(T::ZERO)
-            .at_most(T::ONE)
+        ((x - self.low) / (self.high - self.low)).at_least(T::ZERO).at_most(T::ONE)
     }
 
     /// The parts on either side of `x`, which the cell holds. Either may be empty.
@@ -66,9 +57,7 @@ impl<T: Float> Cell<T> {
         above.low = (x + hair).at_most(self.high);
         for (below, above) in below.counts.iter_mut().zip(&mut above.counts) {
             if x < self.high {
-                *below = (T::from_u32(*below) * share + T::of(0.5))
-                    .to_u32()
-                    .min(*below);
+                *below = (T::from_u32(*below) * share + T::of(0.5)).to_u32().min(*below);
             }
             *above = above.wrapping_sub(*below);
         }
@@ -82,11 +71,8 @@ impl<T: Float> Cell<T> {
     }
 
     fn give_one(&mut self, other: &mut Self) {
-        if let Some((from, to)) = self
-            .counts
-            .iter_mut()
-            .zip(&mut other.counts)
-            .find(|(from, _)| **from > 0)
+        if let Some((from, to)) =
+            self.counts.iter_mut().zip(&mut other.counts).find(|(from, _)| **from > 0)
         {
             (*from, *to) = (*from - 1, 1);
         }
@@ -108,10 +94,6 @@ impl<T: Float> Cell<T> {
         // How many draws an even spread would put on the wrong side of an inner edge.
         let density = weight / (next.high - self.low);
         let misplaced = |edge: T| (density * (edge - self.low) - own).abs();
-        weight
-            + T::of(4.0)
-                * misplaced(self.high)
-                    .at_least(misplaced(next.low))
-                    .at_most(weight)
+        weight + T::of(4.0) * misplaced(self.high).at_least(misplaced(next.low)).at_most(weight)
     }
 }

@@ -101,9 +101,7 @@ impl<T: Float> Digest<T> {
     /// Where the [`nearest`] cell is.
     #[inline(never)]
     fn find(&self, x: T) -> usize {
-        self.cells
-            .partition_point(|cell| cell.low <= x)
-            .saturating_sub(1)
+        self.cells.partition_point(|cell| cell.low <= x).saturating_sub(1)
     }
 
     /// Moves the counts along, each time that the run doubles.
@@ -129,9 +127,7 @@ impl<T: Float> Digest<T> {
             return;
         };
         // The limit is about 1% of the draws at either end, and 5.5% in the middle.
-        let depth = index
-            .min(usize::from(self.len).wrapping_sub(index + 1))
-            .min(11);
+        let depth = index.min(usize::from(self.len).wrapping_sub(index + 1)).min(11);
         let limit = self.counted / 256 * (depth as u32 + 3) + ROUND / 2;
         if cell.weight() > limit && cell.low < cell.high {
             cell.counts[2] = cell.counts[2].wrapping_sub(1);
@@ -206,11 +202,7 @@ impl<T: Float> Digest<T> {
         if new.weight() > 0 {
             self.len = self.len.wrapping_add(1);
             let low = new.low;
-            for cell in self
-                .cells_mut()
-                .iter_mut()
-                .skip_while(|cell| cell.low < low)
-            {
+            for cell in self.cells_mut().iter_mut().skip_while(|cell| cell.low < low) {
                 core::mem::swap(cell, &mut new);
             }
         }
@@ -219,13 +211,7 @@ impl<T: Float> Digest<T> {
     #[inline(never)]
     fn remove(&mut self, index: usize) {
         let mut next = Cell::UNUSED;
-        for cell in self
-            .cells_mut()
-            .get_mut(index..)
-            .unwrap_or(&mut [])
-            .iter_mut()
-            .rev()
-        {
+        for cell in self.cells_mut().get_mut(index..).unwrap_or(&mut []).iter_mut().rev() {
             core::mem::swap(cell, &mut next);
         }
         self.len = self.len.wrapping_sub(1);
@@ -260,9 +246,6 @@ mod tests {
         digest.add(1.0);
         (0..1_000).for_each(|_| digest.add(2.0));
         assert_eq!(digest.cells()[0].counts, [FULL / 4, FULL / 4, 0]);
-        assert_eq!(
-            Ranks(core::iter::once(&digest)).at(2.0),
-            (FULL as f32, 1_000.0)
-        );
+        assert_eq!(Ranks(core::iter::once(&digest)).at(2.0), (FULL as f32, 1_000.0));
     }
 }

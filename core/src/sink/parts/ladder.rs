@@ -20,12 +20,8 @@ pub(super) struct Level<T> {
 }
 
 impl<T: Float> Level<T> {
-    pub(super) const EMPTY: Self = Self {
-        mean: T::ZERO,
-        squares: T::ZERO,
-        jumps: T::ZERO,
-        last: T::ZERO,
-    };
+    pub(super) const EMPTY: Self =
+        Self { mean: T::ZERO, squares: T::ZERO, jumps: T::ZERO, last: T::ZERO };
 
     /// The correlation of neighbouring batches, by von Neumann's ratio.
     fn correlation(&self) -> T {
@@ -103,11 +99,7 @@ impl<T: Float> Ladder<T> {
     fn drop_finest(&mut self, mean: T) {
         let origin = self.origin + mean;
         let shift = origin - core::mem::replace(&mut self.origin, origin);
-        let mut coarser = Level {
-            mean,
-            last: mean,
-            ..Level::EMPTY
-        };
+        let mut coarser = Level { mean, last: mean, ..Level::EMPTY };
         for level in self.levels.iter_mut().rev() {
             coarser.mean -= shift;
             coarser.last -= shift;
@@ -154,11 +146,7 @@ impl<T: Float> Ladder<T> {
         let count = real::<T>(count);
         let ess = variance / long_run * (count / length);
         // Where even the longest batches are correlated, only their number can be vouched for.
-        let ceiling = if too_short {
-            m + m
-        } else {
-            count * T::of(20.0)
-        };
+        let ceiling = if too_short { m + m } else { count * T::of(20.0) };
         if ess > ceiling { ceiling } else { ess }
     }
 }

@@ -49,12 +49,8 @@ impl<T: Float> Sums<T> {
     pub fn write_after(&self, count: u64, writer: &mut Writer<'_>) {
         let (mean, variance) = self.read(count);
         // The bits of a computed NaN differ between targets.
-        [mean, variance]
-            .map(|x| if x.is_nan() { T::NAN } else { x })
-            .write(writer);
-        writer.scratch(SUMS_SCRATCH, |writer| {
-            (self.mean, self.sum, self.square).write(writer)
-        });
+        [mean, variance].map(|x| if x.is_nan() { T::NAN } else { x }).write(writer);
+        writer.scratch(SUMS_SCRATCH, |writer| (self.mean, self.sum, self.square).write(writer));
     }
 
     pub fn read_after(&mut self, count: u64, reader: &mut Reader<'_>) {
@@ -73,16 +69,11 @@ impl<T: Float> Sums<T> {
 }
 
 impl<T: Float> Stored for Ladder<T> {
-    const LAYOUT: Layout = Layout::named("ladder")
-        .room::<([u32; 3], [T; 2])>(1)
-        .room::<Level<T>>(LEVELS);
+    const LAYOUT: Layout =
+        Layout::named("ladder").room::<([u32; 3], [T; 2])>(1).room::<Level<T>>(LEVELS);
 
     fn write(&self, writer: &mut Writer<'_>) {
-        (
-            [self.span, self.batches, self.filled],
-            [self.origin, self.sum],
-        )
-            .write(writer);
+        ([self.span, self.batches, self.filled], [self.origin, self.sum]).write(writer);
         let levels = self.levels.iter().take(levels_in_use(self.batches));
         levels.for_each(|level| level.write(writer));
     }
@@ -109,18 +100,11 @@ fn levels_in_use(batches: u32) -> usize {
 }
 
 impl<T: Float> Stored for Digest<T> {
-    const LAYOUT: Layout = Layout::named("digest")
-        .room::<(bool, u32, [u16; 2], u8)>(1)
-        .room::<Cell<T>>(CELLS - 2);
+    const LAYOUT: Layout =
+        Layout::named("digest").room::<(bool, u32, [u16; 2], u8)>(1).room::<Cell<T>>(CELLS - 2);
 
     fn write(&self, writer: &mut Writer<'_>) {
-        (
-            self.spoilt,
-            self.counted,
-            [self.skip, self.to_skip],
-            self.len,
-        )
-            .write(writer);
+        (self.spoilt, self.counted, [self.skip, self.to_skip], self.len).write(writer);
         self.cells().iter().for_each(|cell| cell.write(writer));
     }
 
@@ -136,10 +120,8 @@ impl<T: Float> Stored for Digest<T> {
             if index < len {
                 let cell = reader.load(slot);
                 reader.require(edge <= cell.low && cell.low <= cell.high && cell.high <= T::MAX);
-                (edge, total) = (
-                    cell.high,
-                    cell.counts.into_iter().fold(total, u32::saturating_add),
-                );
+                (edge, total) =
+                    (cell.high, cell.counts.into_iter().fold(total, u32::saturating_add));
             } else if len > 0 {
                 reader.set(slot, Cell::UNUSED);
             } else {

@@ -12,10 +12,7 @@ pub(crate) struct Wide<T> {
 }
 
 impl<T: Float> Wide<T> {
-    pub const ZERO: Self = Self {
-        high: T::ZERO,
-        low: T::ZERO,
-    };
+    pub const ZERO: Self = Self { high: T::ZERO, low: T::ZERO };
 
     pub fn add(&mut self, increment: T) {
         let rest = self.low + increment;
@@ -37,10 +34,7 @@ pub(crate) struct Product<T> {
 }
 
 impl<T: Float> Product<T> {
-    pub const EMPTY: Self = Self {
-        folded: Wide::ZERO,
-        block: T::ZERO,
-    };
+    pub const EMPTY: Self = Self { folded: Wide::ZERO, block: T::ZERO };
 
     /// Takes in the open block by Chan's update, before `a` and `b` do, and gives the result.
     #[inline(always)]
@@ -75,11 +69,7 @@ pub(super) fn block_length<T: Float>(count: u64) -> T {
 }
 
 impl<T: Float> Sums<T> {
-    pub const EMPTY: Self = Self {
-        mean: Wide::ZERO,
-        sum: T::ZERO,
-        square: Product::EMPTY,
-    };
+    pub const EMPTY: Self = Self { mean: Wide::ZERO, sum: T::ZERO, square: Product::EMPTY };
 
     /// Whether [`open`](Self::open) must come before the draw that follows `count` others.
     #[inline(always)]
@@ -128,8 +118,7 @@ impl<T: Float> Sums<T> {
     fn fold(&mut self, count: u64) {
         let before = *self;
         self.square.fold(&before, &before, count);
-        self.mean
-            .add(self.centred(block_length(count)) / real(count));
+        self.mean.add(self.centred(block_length(count)) / real(count));
         self.sum = T::ZERO;
     }
 }

@@ -40,11 +40,7 @@ impl Signs {
         let (size, coarse, infinite) = match (step.log_density::<f32>(), step.log_density::<f64>())
         {
             (Some(x), _) => (x.abs().to_bits(), (127 + 20) << 23, 0xff << 23),
-            (_, Some(x)) => (
-                (x.abs().to_bits() >> 32) as u32,
-                (1023 + 49) << 20,
-                0x7ff << 20,
-            ),
+            (_, Some(x)) => ((x.abs().to_bits() >> 32) as u32, (1023 + 49) << 20, 0x7ff << 20),
             _ => return Self::empty(),
         };
         if size < coarse {
@@ -88,11 +84,7 @@ impl Watch {
     /// Notes a step, and whether its draw `differs` from the last.
     #[inline(always)]
     pub fn observe(&mut self, step: &Step, differs: bool) {
-        let Outcome {
-            proposed,
-            accepted,
-            events,
-        } = step.outcome;
+        let Outcome { proposed, accepted, events } = step.outcome;
         let sign = |sign: Signs, seen: bool| Signs(sign.0 * u16::from(seen));
         if step.outcome != Outcome::NONE || step.target_version != 0 {
             let is_new = step.target_version != self.target_version;
@@ -109,11 +101,8 @@ impl Watch {
             | sign(Signs::ACCEPTED, accepted > 0)
             | sign(Signs::ALL_ACCEPTED, (proposed > 0) & (accepted == proposed))
             | sign(Signs::CHANGED, differs & (self.count > 0));
-        let moved = if proposed > 0 {
-            accepted > 0
-        } else {
-            differs | events.contains(Events::DRAWN)
-        };
+        let moved =
+            if proposed > 0 { accepted > 0 } else { differs | events.contains(Events::DRAWN) };
         self.spell = core::hint::select_unpredictable(moved, 0, self.spell.saturating_add(1));
         self.longest_spell = self.longest_spell.max(self.spell);
         self.moves = self.moves.wrapping_add(moved.into());

@@ -3,10 +3,7 @@
 //! Each function checks that its pointers are aligned and not null. The caller vouches for the rest:
 //! that they point to what the header says, and that no two threads use one storage at once.
 #![no_std]
-#![allow(
-    clippy::missing_safety_doc,
-    reason = "the contract above covers every function"
-)]
+#![allow(clippy::missing_safety_doc, reason = "the contract above covers every function")]
 
 pub mod model;
 pub mod snapshot;
@@ -21,10 +18,7 @@ use status::*;
 
 /// cbindgen:ignore
 const CHAINLESS_DIMENSION: usize = {
-    let digits = env!(
-        "CHAINLESS_DIMENSION",
-        "set CHAINLESS_DIMENSION to the number of parameters"
-    );
+    let digits = env!("CHAINLESS_DIMENSION", "set CHAINLESS_DIMENSION to the number of parameters");
     match usize::from_str_radix(digits, 10) {
         Ok(dimension @ 1..) => dimension,
         _ => panic!("CHAINLESS_DIMENSION must be a whole number from 1"),
@@ -73,9 +67,7 @@ pub unsafe extern "C" fn chainless_warm_up(storage: *mut c_void, steps: usize) -
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn chainless_sample(storage: *mut c_void, steps: usize) -> Status {
     attempt(|| unsafe {
-        storage::with(storage, |sampler| {
-            sampler.chain.sample(steps, &mut sampler.summary)
-        })
+        storage::with(storage, |sampler| sampler.chain.sample(steps, &mut sampler.summary))
     })
 }
 
@@ -90,9 +82,7 @@ pub unsafe extern "C" fn chainless_clear(storage: *mut c_void) -> Status {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn chainless_data_changed(storage: *mut c_void) -> Status {
     attempt(|| unsafe {
-        storage::with(storage, |sampler| {
-            sampler.chain.update_target(|_| sampler.summary.clear())
-        })
+        storage::with(storage, |sampler| sampler.chain.update_target(|_| sampler.summary.clear()))
     })
 }
 
@@ -106,31 +96,9 @@ pub unsafe extern "C" fn chainless_get_estimate(
     attempt(|| {
         let out = checked(estimate)?;
         let found = unsafe { storage::with(storage, |sampler| sampler.summary.estimate(index)) }?;
-        let chainless::Estimate {
-            mean,
-            sd,
-            mcse,
-            ess,
-            rhat,
-            q05,
-            median,
-            q95,
-            multimodal,
-            ..
-        } = found.map_err(of_error)?;
-        unsafe {
-            out.write(Estimate {
-                mean,
-                sd,
-                mcse,
-                ess,
-                rhat,
-                q05,
-                median,
-                q95,
-                multimodal,
-            })
-        };
+        let chainless::Estimate { mean, sd, mcse, ess, rhat, q05, median, q95, multimodal, .. } =
+            found.map_err(of_error)?;
+        unsafe { out.write(Estimate { mean, sd, mcse, ess, rhat, q05, median, q95, multimodal }) };
         Ok(())
     })
 }
@@ -162,10 +130,7 @@ fn attempt(work: impl FnOnce() -> Result<(), Status>) -> Status {
 
 fn checked<T>(pointer: *const T) -> Result<NonNull<T>, Status> {
     let pointer = NonNull::new(pointer.cast_mut()).ok_or(CHAINLESS_NULL)?;
-    pointer
-        .is_aligned()
-        .then_some(pointer)
-        .ok_or(CHAINLESS_MISALIGNED)
+    pointer.is_aligned().then_some(pointer).ok_or(CHAINLESS_MISALIGNED)
 }
 
 /// Rust requires one. No path leads to it, so the linker drops it.

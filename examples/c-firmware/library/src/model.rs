@@ -82,14 +82,7 @@ impl Model {
         {
             (*x, *constraint) = (parameter.start, parameter.constraint()?);
         }
-        Ok((
-            Callback {
-                function,
-                context: self.context,
-            },
-            start,
-            constraints,
-        ))
+        Ok((Callback { function, context: self.context }, start, constraints))
     }
 }
 

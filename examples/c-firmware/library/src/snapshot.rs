@@ -62,9 +62,8 @@ pub unsafe extern "C" fn chainless_restore(
 }
 
 fn restore(sampler: &mut Sampler, bytes: &[u8]) -> Result<bool, Error> {
-    let (chain, summary) = bytes
-        .split_at_checked(snapshot::length(bytes)?)
-        .ok_or(SnapshotError::CutShort)?;
+    let (chain, summary) =
+        bytes.split_at_checked(snapshot::length(bytes)?).ok_or(SnapshotError::CutShort)?;
     // The second half is checked before the first is taken up.
     if Marginal::<f32>::all_in(summary)?.len() != CHAINLESS_DIMENSION {
         return Err(SnapshotError::OtherShape.into());

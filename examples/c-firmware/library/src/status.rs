@@ -93,10 +93,7 @@ pub extern "C" fn chainless_message(status: Status) -> *const c_char {
         }
         _ => {
             let mut messages = PROBLEMS.split(|&byte| byte == 0);
-            match usize::try_from(status)
-                .ok()
-                .and_then(|code| messages.nth(code))
-            {
+            match usize::try_from(status).ok().and_then(|code| messages.nth(code)) {
                 Some(message @ [_, ..]) => return message.as_ptr().cast(),
                 _ => c"unknown status",
             }

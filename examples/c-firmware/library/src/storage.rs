@@ -83,15 +83,9 @@ pub(crate) unsafe fn start(
     let started = checked(model).and_then(|model| unsafe {
         let (target, position, constraints) = model.as_ref().read()?;
         (&raw mut (*sampler).summary).write(Summary::new());
-        let chain = build(
-            &mut *(&raw mut (*sampler).chain).cast(),
-            target,
-            &position,
-            &constraints,
-        );
-        chain
-            .start(position, variate::generator(seed))
-            .map_err(of_error)
+        let chain =
+            build(&mut *(&raw mut (*sampler).chain).cast(), target, &position, &constraints);
+        chain.start(position, variate::generator(seed)).map_err(of_error)
     });
     state.store(if started.is_ok() { READY } else { 0 }, Release);
     started

@@ -28,9 +28,8 @@ impl Source {
             match finding {
                 Finding::Message(message) => {
                     if let Some(sequence) = message.sequence() {
-                        let gap = previous
-                            .replace(sequence)
-                            .and_then(|previous| gap(previous, sequence));
+                        let gap =
+                            previous.replace(sequence).and_then(|previous| gap(previous, sequence));
                         gap.inspect(|gap| note(gap));
                     }
                     messages.push((place, message));
@@ -51,10 +50,7 @@ impl Source {
                 ),
             }
         }
-        ensure!(
-            !messages.is_empty(),
-            "{name} has no sound summary or estimate frame"
-        );
+        ensure!(!messages.is_empty(), "{name} has no sound summary or estimate frame");
         Ok(Self { name, messages })
     }
 }
@@ -65,11 +61,9 @@ fn gap(previous: u16, next: u16) -> Option<String> {
         1 => return None,
         0 => format!("frame {next} came again"),
         2 => format!("frame {} is missing", next.wrapping_sub(1)),
-        3..0x8000 => format!(
-            "frames {} to {} are missing",
-            previous.wrapping_add(1),
-            next.wrapping_sub(1)
-        ),
+        3..0x8000 => {
+            format!("frames {} to {} are missing", previous.wrapping_add(1), next.wrapping_sub(1))
+        }
         _ => format!("frame {next} follows {previous}: the device restarted, or this is another's"),
     })
 }
@@ -79,9 +73,7 @@ pub fn latest(sources: Vec<Source>, pool_within: bool) -> Result<Message> {
     let is_pooling = pool_within || sources.len() > 1;
     let mut summaries = Vec::new();
     for Source { name, mut messages } in sources {
-        let runs = messages
-            .iter()
-            .filter_map(|(_, message)| message.run()?.fingerprints);
+        let runs = messages.iter().filter_map(|(_, message)| message.run()?.fingerprints);
         let runs = runs.collect::<HashSet<_>>().len();
         if runs > 1 && !pool_within {
             eprintln!(
@@ -95,11 +87,7 @@ pub fn latest(sources: Vec<Source>, pool_within: bool) -> Result<Message> {
             return Ok(message);
         }
         let found = messages.into_iter().filter_map(|(place, message)| {
-            Some(Candidate {
-                origin: format!("{name}, {place}"),
-                run: message.run()?,
-                message,
-            })
+            Some(Candidate { origin: format!("{name}, {place}"), run: message.run()?, message })
         });
         let mut found: Vec<_> = found.collect();
         ensure!(
@@ -124,20 +112,10 @@ fn pool(mut summaries: Vec<Candidate>) -> Result<Message> {
     let mut pooled = rest.next().context("no summary")?;
     eprintln!("{}: pooling {}", pooled.origin, pooled.message.title());
     let mut seen = HashSet::from([pooled.run.fingerprints]);
-    for Candidate {
-        origin,
-        run,
-        message,
-    } in rest
-    {
+    for Candidate { origin, run, message } in rest {
         let shapes = [message.shape(), pooled.message.shape()];
         if shapes[0] != shapes[1] {
-            bail!(
-                "{origin} has {}, and {} has {}",
-                shapes[0],
-                pooled.origin,
-                shapes[1]
-            );
+            bail!("{origin} has {}, and {} has {}", shapes[0], pooled.origin, shapes[1]);
         } else if run.fingerprints.is_none() {
             eprintln!(
                 "{origin}: left out, since under 256 draws cannot be told from the start of another run"

@@ -60,9 +60,7 @@ fn main() -> ExitCode {
     let args = command().get_matches();
     if !args.contains_id("FILE") && io::stdin().is_terminal() {
         let kind = ErrorKind::MissingRequiredArgument;
-        command()
-            .error(kind, "name a file, or pipe a log in")
-            .exit();
+        command().error(kind, "name a file, or pipe a log in").exit();
     }
     match run(&args) {
         Ok(true) => ExitCode::SUCCESS,
@@ -96,16 +94,11 @@ fn run(args: &ArgMatches) -> Result<bool> {
 fn read(path: &Path) -> Result<Source> {
     let (name, bytes) = if path == "-" {
         let mut bytes = Vec::new();
-        (
-            "standard input".into(),
-            io::stdin().read_to_end(&mut bytes).map(|_| bytes),
-        )
+        ("standard input".into(), io::stdin().read_to_end(&mut bytes).map(|_| bytes))
     } else {
         (path.display().to_string(), fs::read(path))
     };
-    let found = bytes
-        .map_err(anyhow::Error::from)
-        .and_then(|bytes| scan::input(&bytes));
+    let found = bytes.map_err(anyhow::Error::from).and_then(|bytes| scan::input(&bytes));
     Source::new(name.clone(), found.context(name)?)
 }
 
@@ -118,34 +111,22 @@ fn show(args: &ArgMatches, message: &Message) -> Result<bool> {
 
 fn show_figures<T: Float>(args: &ArgMatches, figures: &Figures<T>) -> Result<bool> {
     let count = figures.parameters();
-    let names: Vec<String> = match (
-        args.get_many::<String>("names"),
-        args.get_many::<String>("name"),
-    ) {
-        (Some(list), _) => list.map(|name| name.trim().into()).collect(),
-        (_, Some(each)) => each.cloned().collect(),
-        _ => (0..count).map(|i| format!("x{i}")).collect(),
-    };
+    let names: Vec<String> =
+        match (args.get_many::<String>("names"), args.get_many::<String>("name")) {
+            (Some(list), _) => list.map(|name| name.trim().into()).collect(),
+            (_, Some(each)) => each.cloned().collect(),
+            _ => (0..count).map(|i| format!("x{i}")).collect(),
+        };
     if names.len() != count {
-        let mismatch = format!(
-            "the device has {count} parameters, and the names are for {}",
-            names.len()
-        );
-        command()
-            .error(ErrorKind::WrongNumberOfValues, mismatch)
-            .exit();
+        let mismatch =
+            format!("the device has {count} parameters, and the names are for {}", names.len());
+        command().error(ErrorKind::WrongNumberOfValues, mismatch).exit();
     }
     let results = figures.results(names);
     if let Some(folder) = args.get_one::<PathBuf>("out") {
-        Output::new(folder)
-            .overwrite(args.get_flag("overwrite"))
-            .save(&results)?;
+        Output::new(folder).overwrite(args.get_flag("overwrite")).save(&results)?;
     }
-    print(&if args.get_flag("json") {
-        results.json()
-    } else {
-        format!("{results}\n")
-    })?;
+    print(&if args.get_flag("json") { results.json() } else { format!("{results}\n") })?;
     Ok(results.problem().is_none())
 }
 

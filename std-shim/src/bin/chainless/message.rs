@@ -56,10 +56,7 @@ impl Message {
     pub fn title(&self) -> String {
         match self.sequence() {
             Some(sequence) => format!("estimate frame {sequence}"),
-            None => format!(
-                "a summary of {} draws",
-                self.run().map_or(0, |run| run.draws)
-            ),
+            None => format!("a summary of {} draws", self.run().map_or(0, |run| run.draws)),
         }
     }
 
@@ -89,10 +86,7 @@ impl<T: Float> Figures<T> {
             Err(Error::Snapshot(SnapshotError::OtherKind)) => {
                 let frame = EstimateFrame::open(bytes)?;
                 let (sequence, estimates) = (frame.sequence(), frame.estimates().collect());
-                Ok(Self::Frame {
-                    sequence,
-                    estimates,
-                })
+                Ok(Self::Frame { sequence, estimates })
             }
             Err(error) => Err(error),
         }

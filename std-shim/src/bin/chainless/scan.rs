@@ -79,10 +79,7 @@ fn log(log: &str, patience: &mut usize) -> Result<Vec<(Place, Finding)>> {
         }
     }
     found.retain(|&(line, _), finding| finding.is_sound() || sound_lines.get(line) != Some(&true));
-    Ok(found
-        .into_iter()
-        .map(|((line, _), finding)| (Place::Line(line), finding))
-        .collect())
+    Ok(found.into_iter().map(|((line, _), finding)| (Place::Line(line), finding)).collect())
 }
 
 /// What is at each magic number, with the offsets of its first and last byte.
@@ -110,18 +107,11 @@ fn examine(
     patience: &mut usize,
 ) -> Result<(Finding, usize)> {
     let rest = &bytes[start..bytes.len().min(start + FRAME_LIMIT + 1)];
-    let zero = rest
-        .iter()
-        .position(|&byte| byte == 0)
-        .unwrap_or(rest.len());
+    let zero = rest.iter().position(|&byte| byte == 0).unwrap_or(rest.len());
     let (stated, line) = (snapshot::length(rest).ok(), line_end - start);
     // A gateway may print each message on a line, without the zeros or without any framing.
-    let tries = [
-        (true, Some(line.min(zero))),
-        (true, Some(zero)),
-        (false, stated),
-        (false, Some(line)),
-    ];
+    let tries =
+        [(true, Some(line.min(zero))), (true, Some(zero)), (false, stated), (false, Some(line))];
     for (is_framed, length) in tries {
         let Some(length) = length.filter(|&length| length <= rest.len().min(FRAME_LIMIT)) else {
             continue;
@@ -131,11 +121,7 @@ fn examine(
             continue;
         };
         let mut copy = bytes[first..start + length].to_vec();
-        let message = if is_framed {
-            snapshot::unframe(&mut copy)
-        } else {
-            Ok(&copy[..])
-        };
+        let message = if is_framed { snapshot::unframe(&mut copy) } else { Ok(&copy[..]) };
         use SnapshotError::{Absent, CutShort, Damaged};
         match message.and_then(Message::open) {
             Ok(message) => return Ok((Finding::Message(message), start + length)),
@@ -148,12 +134,5 @@ fn examine(
     *patience = patience.saturating_sub(zero);
     ensure!(*patience > 0, "too much of it is damaged to search");
     let is_too_long = zero > FRAME_LIMIT || stated.is_some_and(|length| length > FRAME_LIMIT);
-    Ok((
-        if is_too_long {
-            Finding::TooLong
-        } else {
-            Finding::Damaged
-        },
-        start + MAGIC.len(),
-    ))
+    Ok((if is_too_long { Finding::TooLong } else { Finding::Damaged }, start + MAGIC.len()))
 }

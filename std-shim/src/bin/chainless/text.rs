@@ -42,11 +42,7 @@ type Notation = fn(&str) -> Option<Vec<u8>>;
 
 const NOTATIONS: [Notation; 5] = [
     // 0 c1 0xA5
-    |word| {
-        Some(vec![
-            u8::from_str_radix(digits(word).filter(|hex| hex.len() <= 2)?, 16).ok()?,
-        ])
-    },
+    |word| Some(vec![u8::from_str_radix(digits(word).filter(|hex| hex.len() <= 2)?, 16).ok()?]),
     // 0 193 165
     |word| Some(vec![digits(word)?.parse().ok()?]),
     // 00c1 a5, as xxd groups them
@@ -62,22 +58,13 @@ const XXD: usize = 2;
 const FIRST_SOLITARY: usize = 3;
 
 fn digits(word: &str) -> Option<&str> {
-    let digits = word
-        .strip_prefix("0x")
-        .or(word.strip_prefix("0X"))
-        .unwrap_or(word);
-    digits
-        .bytes()
-        .all(|digit| digit.is_ascii_hexdigit())
-        .then_some(digits)
+    let digits = word.strip_prefix("0x").or(word.strip_prefix("0X")).unwrap_or(word);
+    digits.bytes().all(|digit| digit.is_ascii_hexdigit()).then_some(digits)
 }
 
 fn packed(word: &str) -> Option<Vec<u8>> {
     let hex = digits(word).filter(|hex| !hex.is_empty() && hex.len() % 2 == 0)?;
-    (0..hex.len())
-        .step_by(2)
-        .map(|at| u8::from_str_radix(&hex[at..at + 2], 16).ok())
-        .collect()
+    (0..hex.len()).step_by(2).map(|at| u8::from_str_radix(&hex[at..at + 2], 16).ok()).collect()
 }
 
 /// The rest of a byte string, as defmt and Python print one.
@@ -128,16 +115,12 @@ pub fn readings(log: &str) -> impl Iterator<Item = Reading> {
     let log = COLOUR.replace_all(log, "").replace("\r\n", "\n");
     let mut readings = BTreeMap::<_, Reading>::new();
     for (line, number) in log.split(['\n', '\r']).zip(1..) {
-        let words: Vec<_> = WORD
-            .find_iter(line)
-            .map(|word| (word.start(), word.as_str()))
-            .collect();
+        let words: Vec<_> =
+            WORD.find_iter(line).map(|word| (word.start(), word.as_str())).collect();
         for notation in 0..NOTATIONS.len() {
             let runs = runs(&words, notation);
             let longest = runs.iter().max_by_key(|run| run.bytes.len());
-            let with_magic = runs
-                .iter()
-                .find(|run| run.bytes.windows(2).any(|pair| pair == MAGIC));
+            let with_magic = runs.iter().find(|run| run.bytes.windows(2).any(|pair| pair == MAGIC));
             // The payload is the longest run, or the last, or follows a count that looks like a byte.
             let guesses = [(with_magic.or(longest), 0), (runs.last(), 0), (longest, 1)];
             for (guess, (run, skip)) in guesses.into_iter().enumerate() {
@@ -146,10 +129,7 @@ pub fn readings(log: &str) -> impl Iterator<Item = Reading> {
                 // The parts of a frame share a label, apart from its numbers. Or else they are neighbours.
                 let label = line[..run.at].replace(|c: char| c.is_ascii_hexdigit() || c == ' ', "");
                 for label in [Some(label), None] {
-                    readings
-                        .entry((notation, guess, label))
-                        .or_default()
-                        .push(number, bytes);
+                    readings.entry((notation, guess, label)).or_default().push(number, bytes);
                 }
             }
         }

@@ -10,14 +10,8 @@ const SIZE: (u32, u32) = (720, 280);
 const INK: RGBColor = RGBColor(95, 105, 115);
 const BARS: RGBColor = RGBColor(205, 213, 222);
 /// Okabe and Ito's colours, which the colour-blind can tell apart.
-const COLOURS: [(u8, u8, u8); 6] = [
-    (0, 114, 178),
-    (230, 159, 0),
-    (0, 158, 115),
-    (204, 121, 167),
-    (86, 180, 233),
-    (213, 94, 0),
-];
+const COLOURS: [(u8, u8, u8); 6] =
+    [(0, 114, 178), (230, 159, 0), (0, 158, 115), (204, 121, 167), (86, 180, 233), (213, 94, 0)];
 
 pub fn colour(chain: usize) -> (u8, u8, u8) {
     COLOURS[chain % COLOURS.len()]
@@ -52,11 +46,7 @@ impl Chart {
             .margin_right(overhang)
             .margin_left(if self.has_y_axis { 0 } else { overhang })
             .x_label_area_size(40)
-            .y_label_area_size(if self.has_y_axis {
-                24 + 16 * y_labels.max(6)
-            } else {
-                0
-            })
+            .y_label_area_size(if self.has_y_axis { 24 + 16 * y_labels.max(6) } else { 0 })
             .build_cartesian_2d(x_axis.range(), y_axis.range())?;
         chart
             .configure_mesh()
@@ -95,11 +85,7 @@ impl Axis {
     fn new(values: &Range<f64>) -> Self {
         let power = (values.end - values.start).log10().floor() as i32;
         let step = 10_f64.powi(power + 1);
-        Self {
-            values: values.clone(),
-            power,
-            origin: (values.start / step).floor() * step,
-        }
+        Self { values: values.clone(), power, origin: (values.start / step).floor() * step }
     }
 
     fn place(&self, value: f64) -> f64 {
@@ -114,10 +100,8 @@ impl Axis {
     fn label(&self, place: f64) -> String {
         let unit = 10_f64.powi(self.power);
         let value = self.origin + place * unit;
-        let is_close = |text: &String| {
-            text.parse()
-                .is_ok_and(|x: f64| (x - value).abs() < unit / 100.0)
-        };
+        let is_close =
+            |text: &String| text.parse().is_ok_and(|x: f64| (x - value).abs() < unit / 100.0);
         let is_plain = (-4..6).contains(&self.power) || value.abs() < unit / 100.0;
         let mut texts = (0..17).map(|digits| match is_plain {
             true => format!("{value:.digits$}"),

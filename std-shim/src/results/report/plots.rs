@@ -49,9 +49,7 @@ pub fn section<T: Float>(results: &Results<T>) -> String {
 
 fn figure(caption: &str, chart: Option<Chart>) -> String {
     let svg = chart.and_then(|chart| chart.svg());
-    let body = svg
-        .as_deref()
-        .unwrap_or("<p class=hint>Nothing to plot</p>");
+    let body = svg.as_deref().unwrap_or("<p class=hint>Nothing to plot</p>");
     format!("<figure><figcaption>{caption}</figcaption>{body}</figure>\n")
 }
 
@@ -77,9 +75,7 @@ fn distribution<T: Float>(marginals: &[Marginal<T>]) -> Option<Chart> {
     let edge = |bin: usize| x.start + (x.end - x.start) * bin as f64 / bins;
     let shares = |quantiles: &Vec<f64>| -> Vec<f64> {
         let below = |bin| quantiles.partition_point(|&q| q < edge(bin)) as f64 / QUANTILES as f64;
-        (0..bins as usize)
-            .map(|b| below(b + 1) - below(b))
-            .collect()
+        (0..bins as usize).map(|b| below(b + 1) - below(b)).collect()
     };
     let chains: Vec<_> = chains.iter().map(shares).collect();
 
@@ -114,10 +110,7 @@ fn trace(paths: &[&Path]) -> Option<Chart> {
 }
 
 fn autocorrelation(paths: &[&Path]) -> Chart {
-    let lines: Vec<_> = paths
-        .iter()
-        .map(|p| spaced(&p.autocorrelation, 1))
-        .collect();
+    let lines: Vec<_> = paths.iter().map(|p| spaced(&p.autocorrelation, 1)).collect();
     let points = lines.iter().flatten();
     Chart {
         x: 0.0..points.clone().map(|point| point.0).fold(1.0, f64::max),

@@ -46,20 +46,15 @@ pub fn judge(figures: &Figures, record: bool, checks: &Checks) -> Result<()> {
         let head = line(table.headings[0], &table.headings[1..])
             + &"|---".repeat(table.headings.len())
             + "|\n";
-        let start = page
-            .find(&head)
-            .with_context(|| format!("the page lacks\n{head}"))?
-            + head.len();
-        let old: String = page[start..]
-            .split_inclusive('\n')
-            .take_while(|line| line.starts_with('|'))
-            .collect();
+        let start =
+            page.find(&head).with_context(|| format!("the page lacks\n{head}"))? + head.len();
+        let old: String =
+            page[start..].split_inclusive('\n').take_while(|line| line.starts_with('|')).collect();
         let mut new = String::new();
         print!("\n{head}");
         for Row { name, cells } in &table.rows {
-            let recorded = old
-                .split_inclusive('\n')
-                .find(|line| line.starts_with(&format!("| {name} |")));
+            let recorded =
+                old.split_inclusive('\n').find(|line| line.starts_with(&format!("| {name} |")));
             let Some(cells) = cells else {
                 new += recorded.unwrap_or_default();
                 continue;
@@ -81,21 +76,11 @@ pub fn judge(figures: &Figures, record: bool, checks: &Checks) -> Result<()> {
 impl Table {
     fn check(&self, cells: &[String], recorded: Option<&str>) -> Result<()> {
         let recorded = recorded.context("it has no line in docs/budgets.md: run with --record")?;
-        let recorded = Vec::from_iter(
-            recorded
-                .trim_end_matches(['|', ' ', '\n'])
-                .split(" | ")
-                .skip(1),
-        );
-        ensure!(
-            recorded.len() == cells.len(),
-            "its line in docs/budgets.md is malformed"
-        );
-        for ((heading, now), then) in self.headings[1..]
-            .iter()
-            .zip(cells)
-            .zip(recorded)
-            .take(self.budgets)
+        let recorded =
+            Vec::from_iter(recorded.trim_end_matches(['|', ' ', '\n']).split(" | ").skip(1));
+        ensure!(recorded.len() == cells.len(), "its line in docs/budgets.md is malformed");
+        for ((heading, now), then) in
+            self.headings[1..].iter().zip(cells).zip(recorded).take(self.budgets)
         {
             for (figure, budget) in now.split(" / ").zip(then.split(" / ")) {
                 let within = figure.parse::<f64>()? <= allowance(budget.parse()?);
@@ -116,27 +101,15 @@ fn line(name: &str, cells: &[impl std::borrow::Borrow<str>]) -> String {
 fn cases_table(figures: &Figures) -> Table {
     let cell = |name, (_, opt, of): Column| {
         let figure = |chip| Some(format!("{:.0}", of(figures.cost(name, chip, opt)?)));
-        Some(
-            Chip::ALL
-                .into_iter()
-                .map(figure)
-                .collect::<Option<Vec<_>>>()?
-                .join(" / "),
-        )
+        Some(Chip::ALL.into_iter().map(figure).collect::<Option<Vec<_>>>()?.join(" / "))
     };
     let cases = cases::all().filter(|case| matches!(case.kind, Kind::Single | Kind::Double));
     let rows = cases.map(|case| Row {
         name: format!("`{}`", case.name),
-        cells: COLUMNS
-            .into_iter()
-            .map(|column| cell(case.name, column))
-            .collect(),
+        cells: COLUMNS.into_iter().map(|column| cell(case.name, column)).collect(),
     });
     Table {
-        headings: ["Case"]
-            .into_iter()
-            .chain(COLUMNS.map(|column| column.0))
-            .collect(),
+        headings: ["Case"].into_iter().chain(COLUMNS.map(|column| column.0)).collect(),
         rows: rows.collect(),
         budgets: COLUMNS.len(),
     }
@@ -147,32 +120,20 @@ fn targets_table(figures: &Figures, checks: &Checks) -> Table {
         let figure = target.figure?;
         let (limit, met) = match target.limit {
             Limit::AtMost(most) => (format!("at most {most}"), figure <= most),
-            Limit::TimesFewer(times) => (
-                format!("{times}× fewer"),
-                figure * times <= target.baseline?,
-            ),
+            Limit::TimesFewer(times) => {
+                (format!("{times}× fewer"), figure * times <= target.baseline?)
+            }
         };
         if !met {
-            checks.note::<()>(
-                target.name,
-                Err(anyhow!("{figure:.1} misses its target, {limit}")),
-            );
+            checks.note::<()>(target.name, Err(anyhow!("{figure:.1} misses its target, {limit}")));
         }
-        let baseline = target
-            .baseline
-            .map(|other| format!("{other:.0} ({:.1}×)", other / figure));
+        let baseline = target.baseline.map(|other| format!("{other:.0} ({:.1}×)", other / figure));
         let verdict = if met { "met" } else { "**missed**" };
-        Some(vec![
-            format!("{figure:.0}"),
-            baseline.unwrap_or_default(),
-            limit,
-            verdict.into(),
-        ])
+        Some(vec![format!("{figure:.0}"), baseline.unwrap_or_default(), limit, verdict.into()])
     };
-    let rows = targets::all(figures).into_iter().map(|target| Row {
-        name: target.name.into(),
-        cells: cells(&target),
-    });
+    let rows = targets::all(figures)
+        .into_iter()
+        .map(|target| Row { name: target.name.into(), cells: cells(&target) });
     Table {
         headings: vec!["Work", "Measured", "Baseline", "Target", "Result"],
         rows: rows.collect(),

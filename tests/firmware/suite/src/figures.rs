@@ -41,9 +41,8 @@ impl Figures {
         let mut jobs = Vec::new();
         // The races are last in the list and take longest, so they go first.
         for (&case, digest) in cases.iter().zip(on_host).rev() {
-            for (chip, opt) in Chip::ALL
-                .into_iter()
-                .flat_map(|chip| Opt::ALL.map(|opt| (chip, opt)))
+            for (chip, opt) in
+                Chip::ALL.into_iter().flat_map(|chip| Opt::ALL.map(|opt| (chip, opt)))
             {
                 let is_race = matches!(case.kind, Kind::Race | Kind::Baseline);
                 if !is_race || (opt == Opt::Fast && chip != Chip::RV32) {
@@ -63,10 +62,7 @@ impl Figures {
 
     /// What a case costs above an empty program, if it ran.
     pub fn cost(&self, case: &str, chip: Chip, opt: Opt) -> Option<Cost> {
-        let (cost, empty) = (
-            self.0.get(&(case, chip, opt))?,
-            self.0.get(&("empty", chip, opt))?,
-        );
+        let (cost, empty) = (self.0.get(&(case, chip, opt))?, self.0.get(&("empty", chip, opt))?);
         Some(Cost {
             flash: cost.flash - empty.flash,
             ram: cost.ram - empty.ram,
@@ -78,16 +74,10 @@ impl Figures {
     }
 
     fn check_instruments(&self) -> Result<()> {
-        for (chip, opt) in Chip::ALL
-            .into_iter()
-            .flat_map(|chip| Opt::ALL.map(|opt| (chip, opt)))
-        {
-            let cost = self
-                .cost("known_cost", chip, opt)
-                .context("the known case did not run")?;
-            let counted = [cost.mean, cost.worst]
-                .iter()
-                .all(|count| (1000.0..1010.0).contains(count));
+        for (chip, opt) in Chip::ALL.into_iter().flat_map(|chip| Opt::ALL.map(|opt| (chip, opt))) {
+            let cost = self.cost("known_cost", chip, opt).context("the known case did not run")?;
+            let counted =
+                [cost.mean, cost.worst].iter().all(|count| (1000.0..1010.0).contains(count));
             ensure!(
                 counted && (1024.0..1200.0).contains(&cost.stack),
                 "{chip:?}, {opt:?}: {cost:?}"
@@ -104,17 +94,10 @@ fn measure(program: &Program, host_digest: u32, checks: &Checks) -> Result<Optio
         return Ok(None);
     }
     let probe = program.run()?;
-    ensure!(
-        probe.digest == host_digest,
-        "its results differ from the host's"
-    );
+    ensure!(probe.digest == host_digest, "its results differ from the host's");
 
     let instructions = |ticks: f64| ticks / program.chip.ticks_per_instruction();
-    let units = f64::from(if probe.units > 0 {
-        probe.units
-    } else {
-        probe.calls.max(1)
-    });
+    let units = f64::from(if probe.units > 0 { probe.units } else { probe.calls.max(1) });
     Ok(Some(Cost {
         flash: image.flash as f64,
         ram: image.ram as f64,

@@ -18,10 +18,7 @@ pub struct Checks(Mutex<Vec<Result<(), String>>>);
 impl Checks {
     /// Notes a result, and gives its value if it has one.
     pub fn note<V>(&self, subject: impl Display, result: Result<V>) -> Option<V> {
-        let verdict = result
-            .as_ref()
-            .map(drop)
-            .map_err(|error| format!("{subject}: {error:#}"));
+        let verdict = result.as_ref().map(drop).map_err(|error| format!("{subject}: {error:#}"));
         self.0.lock().expect("no check panics").push(verdict);
         result.ok()
     }
@@ -32,14 +29,8 @@ impl Checks {
         let mut failures =
             Vec::from_iter(verdicts.iter().filter_map(|verdict| verdict.as_ref().err()));
         failures.sort();
-        failures
-            .iter()
-            .for_each(|failure| println!("FAILED {failure}"));
-        println!(
-            "firmware: {} passed, {} failed",
-            verdicts.len() - failures.len(),
-            failures.len()
-        );
+        failures.iter().for_each(|failure| println!("FAILED {failure}"));
+        println!("firmware: {} passed, {} failed", verdicts.len() - failures.len(), failures.len());
         ExitCode::from(u8::from(!failures.is_empty()))
     }
 }

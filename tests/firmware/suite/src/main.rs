@@ -17,9 +17,8 @@ use jobs::{Checks, in_parallel};
 use std::process::ExitCode;
 
 fn main() -> Result<ExitCode> {
-    let (flags, names): (Vec<_>, Vec<_>) = std::env::args()
-        .skip(1)
-        .partition(|word| word.starts_with('-'));
+    let (flags, names): (Vec<_>, Vec<_>) =
+        std::env::args().skip(1).partition(|word| word.starts_with('-'));
     ensure!(
         flags.iter().all(|flag| flag == "--record"),
         "usage: tests/firmware.sh [--record] [NAME...]"
@@ -29,10 +28,7 @@ fn main() -> Result<ExitCode> {
 
     let has_cases = cases::all().any(|case| is_wanted(case.name));
     let examples = Vec::from_iter(examples::CHECKS.iter().filter(|(name, _)| is_wanted(name)));
-    ensure!(
-        has_cases || !examples.is_empty(),
-        "no case or example has such a name"
-    );
+    ensure!(has_cases || !examples.is_empty(), "no case or example has such a name");
 
     let checks = Checks::default();
     if has_cases {
@@ -46,9 +42,7 @@ fn main() -> Result<ExitCode> {
         println!();
     }
     in_parallel(&examples, |(name, check)| {
-        checks
-            .note(name, check(record))
-            .inspect(|()| println!("ok {name}"))
+        checks.note(name, check(record)).inspect(|()| println!("ok {name}"))
     });
     Ok(checks.report())
 }

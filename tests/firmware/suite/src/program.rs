@@ -43,28 +43,19 @@ impl Image {
     pub fn read(elf: &Path) -> Result<Self> {
         let bytes = std::fs::read(elf)?;
         let elf = object::File::parse(&*bytes)?;
-        let size = |name| {
-            elf.section_by_name(name)
-                .map_or(0, |section| section.size())
-        };
-        let names = elf
-            .symbols()
-            .filter(|symbol| symbol.section_index().is_some());
+        let size = |name| elf.section_by_name(name).map_or(0, |section| section.size());
+        let names = elf.symbols().filter(|symbol| symbol.section_index().is_some());
         Ok(Self {
             flash: size(".text") + size(".rodata") + size(".data"),
             ram: size(".data") + size(".bss"),
-            symbols: names
-                .map(|symbol| Ok(symbol.name()?.into()))
-                .collect::<Result<_>>()?,
+            symbols: names.map(|symbol| Ok(symbol.name()?.into())).collect::<Result<_>>()?,
         })
     }
 }
 
 impl Program {
     fn beside_library(&self, file: &str) -> PathBuf {
-        scratch(self.chip.target())
-            .join(self.opt.profile())
-            .join(file)
+        scratch(self.chip.target()).join(self.opt.profile()).join(file)
     }
 
     fn elf(&self) -> PathBuf {
@@ -78,9 +69,7 @@ impl Program {
         linker.arg(format!("--defsym=ORIGIN_OF_FLASH={flash}"));
         linker.arg(format!("--defsym=ORIGIN_OF_RAM={ram}"));
         linker.arg(format!("--defsym=case=case_{}", self.case.name));
-        linker
-            .arg("-T")
-            .arg(checkout("tests/firmware/cases/link.x"));
+        linker.arg("-T").arg(checkout("tests/firmware/cases/link.x"));
         linker.arg(self.beside_library("libcases.a"));
         linker.arg("-o").arg(self.elf());
         linker
@@ -95,9 +84,7 @@ impl Program {
     /// The linker's chain of references from the reset handler to a symbol.
     pub fn path_to(&self, symbol: &str) -> Result<String> {
         let chain = output(self.linker().arg(format!("--why-live={symbol}")))?;
-        let links = chain
-            .lines()
-            .filter_map(|line| line.rsplit_once(":(")?.1.split(')').next());
+        let links = chain.lines().filter_map(|line| line.rsplit_once(":(")?.1.split(')').next());
         Ok(links.map(|link| format!("\n    from {link}")).collect())
     }
 
@@ -105,11 +92,7 @@ impl Program {
     pub fn run(&self) -> Result<Probe> {
         let mut qemu = command(90, self.chip.emulator());
         qemu.args("-display none -monitor none -serial none -chardev stdio,id=out".split(' '));
-        qemu.args([
-            "-semihosting-config",
-            "enable=on,target=native,chardev=out",
-            "-kernel",
-        ]);
+        qemu.args(["-semihosting-config", "enable=on,target=native,chardev=out", "-kernel"]);
         let bytes = run(qemu.arg(self.elf())).context("the case failed or faulted")?;
         Probe::from_bytes(&bytes).context("the case sent no report")
     }
@@ -117,12 +100,6 @@ impl Program {
 
 impl std::fmt::Display for Program {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(
-            f,
-            "{} on the {:?}, built {}",
-            self.case.name,
-            self.chip,
-            self.opt.profile()
-        )
+        write!(f, "{} on the {:?}, built {}", self.case.name, self.chip, self.opt.profile())
     }
 }

@@ -26,19 +26,13 @@ pub fn forbidden(symbol: &str) -> Option<Forbidden> {
 
 /// Fails if the program links what its kind may not, or if a control goes uncaught.
 pub fn check(program: &Program, image: &Image) -> Result<()> {
-    let mut found = image
-        .symbols
-        .iter()
-        .filter_map(|symbol| Some((forbidden(symbol)?, symbol)));
+    let mut found = image.symbols.iter().filter_map(|symbol| Some((forbidden(symbol)?, symbol)));
     let offence = match program.case.kind {
         Kind::Single | Kind::Race | Kind::Instrument => found.next(),
         Kind::Double => found.find(|&(what, _)| what != Forbidden::DoubleArithmetic),
         Kind::Baseline => None,
         Kind::Control(planted) => {
-            ensure!(
-                found.any(|(what, _)| what == planted),
-                "the proof missed {planted:?}"
-            );
+            ensure!(found.any(|(what, _)| what == planted), "the proof missed {planted:?}");
             None
         }
     };

@@ -27,11 +27,7 @@ pub fn command(seconds: u32, words: &str) -> Command {
 pub fn run(command: &mut Command) -> Result<Vec<u8>> {
     let done = command.output().with_context(|| format!("{command:?}"))?;
     let [out, err] = [&done.stdout, &done.stderr].map(|bytes| String::from_utf8_lossy(bytes));
-    ensure!(
-        done.status.success(),
-        "{command:?}: {}\n{out}{err}",
-        done.status
-    );
+    ensure!(done.status.success(), "{command:?}: {}\n{out}{err}", done.status);
     Ok(done.stdout)
 }
 

@@ -35,10 +35,6 @@ fn fit<T: Float, const N: usize>(
         let allowed = (0..N - 1).all(|i| inside(p[i], 0.0, 20.0 * truth[i]))
             && inside(p[N - 1], -7.0, (20.0 * truth[N - 1]).ln());
         let residuals = readings.iter().map(|&(x, y)| y - curve(x, p));
-        if allowed {
-            normal_noise(residuals, p[N - 1])
-        } else {
-            T::NEG_INFINITY
-        }
+        if allowed { normal_noise(residuals, p[N - 1]) } else { T::NEG_INFINITY }
     })
 }

@@ -37,17 +37,11 @@ impl<T: Float, const N: usize> Model<T, N> {
     }
 
     pub fn with_truth(self, truth: impl IntoIterator<Item = (f64, f64)>) -> Self {
-        Self {
-            truth: truth.into_iter().collect(),
-            ..self
-        }
+        Self { truth: truth.into_iter().collect(), ..self }
     }
 
     pub fn reporting(self, report: impl Fn(&[T; N]) -> [T; N] + Sync + 'static) -> Self {
-        Self {
-            report: Box::new(report),
-            ..self
-        }
+        Self { report: Box::new(report), ..self }
     }
 
     /// For a model whose last coordinate is the logarithm of a scale.
@@ -79,36 +73,22 @@ pub fn calibrate_density<T: Float>(readings: &[(f32, f32)], &[b1, b2, b3, ln_sig
     let allowed = inside(b1, 0.0, 1.0)
         && inside(b2, 0.0, 0.1)
         && inside(b3, 0.0, 0.1)
-        && inside(
-            ln_sigma,
-            -std::f64::consts::LN_10,
-            2.0 * std::f64::consts::LN_10,
-        );
+        && inside(ln_sigma, -std::f64::consts::LN_10, 2.0 * std::f64::consts::LN_10);
     let residual = |&(distance, response): &(f32, f32)| {
         let distance = T::of(distance.into());
         T::of(response.into()) - math::exp(-b1 * distance) / (b2 + b3 * distance)
     };
-    if allowed {
-        normal_noise(readings.iter().map(residual), ln_sigma)
-    } else {
-        T::NEG_INFINITY
-    }
+    if allowed { normal_noise(readings.iter().map(residual), ln_sigma) } else { T::NEG_INFINITY }
 }
 
-pub const CALIBRATE_TRUTH: [(f64, f64); 4] = [
-    (0.1692, 0.0406),
-    (0.005158, 0.000690),
-    (0.012151, 0.001597),
-    (3.2195, 0.3261),
-];
+pub const CALIBRATE_TRUTH: [(f64, f64); 4] =
+    [(0.1692, 0.0406), (0.005158, 0.000690), (0.012151, 0.001597), (3.2195, 0.3261)];
 
 pub fn calibrate<T: Float>() -> Model<T, 4> {
     let start = [0.1, 0.01, 0.02, std::f64::consts::LN_10];
-    Model::new("calibrate", start, |x| {
-        calibrate_density(calibration::CHWIRUT2.0, x)
-    })
-    .reporting_scale()
-    .with_truth(CALIBRATE_TRUTH)
+    Model::new("calibrate", start, |x| calibrate_density(calibration::CHWIRUT2.0, x))
+        .reporting_scale()
+        .with_truth(CALIBRATE_TRUTH)
 }
 
 /// A centred Gaussian with the given standard deviations and correlations ρ^|i − j|.
@@ -123,9 +103,5 @@ pub fn gauss<T: Float, const N: usize>(name: &'static str, sds: [f64; N], rho: f
 }
 
 pub fn gauss8<T: Float>() -> Model<T, 8> {
-    gauss(
-        "gauss8",
-        std::array::from_fn(|i| 10_f64.powf(2.0 * i as f64 / 7.0 - 1.0)),
-        0.9,
-    )
+    gauss("gauss8", std::array::from_fn(|i| 10_f64.powf(2.0 * i as f64 / 7.0 - 1.0)), 0.9)
 }

@@ -27,10 +27,7 @@ impl Files {
         let moments = |row: csv::StringRecord| (row[1].parse().unwrap(), row[2].parse().unwrap());
         Self {
             data: serde_json::from_slice(&data).unwrap(),
-            reference: reference
-                .into_records()
-                .map(|row| moments(row.unwrap()))
-                .collect(),
+            reference: reference.into_records().map(|row| moments(row.unwrap())).collect(),
         }
     }
 
@@ -39,12 +36,7 @@ impl Files {
     }
 
     fn list<T: Float>(&self, key: &str) -> Vec<T> {
-        self.data[key]
-            .as_array()
-            .unwrap()
-            .iter()
-            .map(|x| T::of(x.as_f64().unwrap()))
-            .collect()
+        self.data[key].as_array().unwrap().iter().map(|x| T::of(x.as_f64().unwrap())).collect()
     }
 }
 
@@ -66,13 +58,7 @@ fn eight_schools<T: Float>() -> Model<T, 10> {
     let (y, sd) = (files.list::<T>("y"), files.list::<T>("sigma"));
     let report = |x: &[T; 10]| {
         let (mu, tau) = (x[8], math::exp(x[9]));
-        std::array::from_fn(|i| {
-            if i < 8 {
-                mu + tau * x[i]
-            } else {
-                [mu, tau][i - 8]
-            }
-        })
+        std::array::from_fn(|i| if i < 8 { mu + tau * x[i] } else { [mu, tau][i - 8] })
     };
     Model::new("eight_schools", [0.0; 10], move |x: &[T; 10]| {
         let theta = report(x);
@@ -86,17 +72,10 @@ fn eight_schools<T: Float>() -> Model<T, 10> {
 fn kidiq<T: Float>() -> Model<T, 3> {
     let files = Files::open("kidiq");
     let (score, iq) = (files.list::<T>("kid_score"), files.list::<T>("mom_iq"));
-    Model::new(
-        "kidiq",
-        [0.0; 3],
-        move |&[intercept, slope, ln_sigma]: &[T; 3]| {
-            let residuals = score
-                .iter()
-                .zip(&iq)
-                .map(|(&y, &x)| y - intercept - slope * x);
-            normal_noise(residuals, ln_sigma) + half_cauchy(ln_sigma, 2.5)
-        },
-    )
+    Model::new("kidiq", [0.0; 3], move |&[intercept, slope, ln_sigma]: &[T; 3]| {
+        let residuals = score.iter().zip(&iq).map(|(&y, &x)| y - intercept - slope * x);
+        normal_noise(residuals, ln_sigma) + half_cauchy(ln_sigma, 2.5)
+    })
     .reporting_scale()
     .with_truth(files.reference)
 }
@@ -117,37 +96,20 @@ fn kilpisjarvi<T: Float>() -> Model<T, 3> {
     let files = Files::open("kilpisjarvi_mod");
     let (year, y) = (files.list::<T>("x"), files.list::<T>("y"));
     let prior = ["pmualpha", "psalpha", "pmubeta", "psbeta"].map(|key| files.number::<T>(key));
-    Model::new(
-        "kilpisjarvi",
-        [0.0; 3],
-        move |&[alpha, beta, ln_sigma]: &[T; 3]| {
-            let residuals = y.iter().zip(&year).map(|(&y, &x)| y - alpha - beta * x);
-            let prior =
-                normal_prior(alpha - prior[0], prior[1]) + normal_prior(beta - prior[2], prior[3]);
-            normal_noise(residuals, ln_sigma) + prior + ln_sigma
-        },
-    )
+    Model::new("kilpisjarvi", [0.0; 3], move |&[alpha, beta, ln_sigma]: &[T; 3]| {
+        let residuals = y.iter().zip(&year).map(|(&y, &x)| y - alpha - beta * x);
+        let prior =
+            normal_prior(alpha - prior[0], prior[1]) + normal_prior(beta - prior[2], prior[3]);
+        normal_noise(residuals, ln_sigma) + prior + ln_sigma
+    })
     .reporting_scale()
     .with_truth(files.reference)
 }
 
 fn mesquite<T: Float>() -> Model<T, 8> {
     let files = Files::open("mesquite");
-    let logs = [
-        "weight",
-        "diam1",
-        "diam2",
-        "canopy_height",
-        "total_height",
-        "density",
-    ]
-    .map(|key| {
-        files
-            .list::<T>(key)
-            .into_iter()
-            .map(math::ln)
-            .collect::<Vec<_>>()
-    });
+    let logs = ["weight", "diam1", "diam2", "canopy_height", "total_height", "density"]
+        .map(|key| files.list::<T>(key).into_iter().map(math::ln).collect::<Vec<_>>());
     let group = files.list::<T>("group");
     Model::new("mesquite", [0.0; 8], move |x: &[T; 8]| {
         let residual = |i: usize| {
@@ -164,14 +126,8 @@ fn garch<T: Float>() -> Model<T, 4> {
     let files = Files::open("garch");
     let (y, first_sd) = (files.list::<T>("y"), files.number::<T>("sigma1"));
     let logistic = |u: T| T::ONE / (T::ONE + math::exp(-u));
-    let report = move |u: &[T; 4]| {
-        [
-            u[0],
-            math::exp(u[1]),
-            logistic(u[2]),
-            logistic(-u[2]) * logistic(u[3]),
-        ]
-    };
+    let report =
+        move |u: &[T; 4]| [u[0], math::exp(u[1]), logistic(u[2]), logistic(-u[2]) * logistic(u[3])];
     Model::new("garch", [0.0; 4], move |u: &[T; 4]| {
         let [mu, alpha0, alpha1, beta1] = report(u);
         let mut total = u[1] + math::ln(alpha1 * logistic(-u[2]) * beta1 * logistic(-u[3]));

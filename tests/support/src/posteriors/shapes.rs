@@ -16,10 +16,7 @@ fn banana<T: Float>(name: &'static str, degrees: f64) -> Model<T, 2> {
     let (sin, cos) = degrees.to_radians().sin_cos();
     let sd = |along: f64, across: f64| (100.0 * along * along + 19.0 * across * across).sqrt();
     Model::new(name, [1.0, 1.0], move |&[a, b]: &[T; 2]| {
-        let (x, y) = (
-            T::of(cos) * a + T::of(sin) * b,
-            T::of(cos) * b - T::of(sin) * a,
-        );
+        let (x, y) = (T::of(cos) * a + T::of(sin) * b, T::of(cos) * b - T::of(sin) * a);
         T::of(-0.5) * (square(x / T::of(10.0)) + square(y + T::of(0.03) * (x * x - T::of(100.0))))
     })
     .with_truth([(0.0, sd(cos, sin)), (0.0, sd(sin, cos))])
@@ -49,35 +46,20 @@ fn student<T: Float>() -> Model<T, 2> {
 /// Beta(½, ½) on each axis: the density is infinite at the edges.
 pub fn edge<T: Float>() -> Model<T, 2> {
     let beta = |x: T| {
-        if inside(x, 0.0, 1.0) {
-            T::of(-0.5) * math::ln(x * (T::ONE - x))
-        } else {
-            T::NEG_INFINITY
-        }
+        if inside(x, 0.0, 1.0) { T::of(-0.5) * math::ln(x * (T::ONE - x)) } else { T::NEG_INFINITY }
     };
-    Model::new("edge", [0.3, 0.6], move |&[x, y]: &[T; 2]| {
-        beta(x) + beta(y)
-    })
-    .with_truth([(0.5, 0.125_f64.sqrt()); 2])
+    Model::new("edge", [0.3, 0.6], move |&[x, y]: &[T; 2]| beta(x) + beta(y))
+        .with_truth([(0.5, 0.125_f64.sqrt()); 2])
 }
 
 /// A tag located from its ranges to four anchors that are nearly in line, so it has a mirror image.
 pub fn ranging<T: Float>(&[x, y]: &[T; 2]) -> T {
-    let anchors = [
-        (0.0, 0.0, 5.86),
-        (4.0, 0.05, 3.06),
-        (8.0, -0.04, 4.29),
-        (12.0, 0.02, 7.64),
-    ];
+    let anchors = [(0.0, 0.0, 5.86), (4.0, 0.05, 3.06), (8.0, -0.04, 4.29), (12.0, 0.02, 7.64)];
     let reading = |(anchor_x, anchor_y, range): (f64, f64, f64)| {
         let distance = math::sqrt(square(x - T::of(anchor_x)) + square(y - T::of(anchor_y)));
         let normal = math::exp(T::of(-0.5) * square((T::of(range) - distance) / T::of(0.1)));
         math::ln(T::of(0.9 / (0.1 * std::f64::consts::TAU.sqrt())) * normal + T::of(0.005))
     };
     let allowed = inside(x, -5.0, 17.0) && inside(y, -10.0, 10.0);
-    if allowed {
-        anchors.into_iter().map(reading).sum()
-    } else {
-        T::NEG_INFINITY
-    }
+    if allowed { anchors.into_iter().map(reading).sum() } else { T::NEG_INFINITY }
 }

@@ -48,8 +48,7 @@ impl Aim {
             Self::Scatter if target.scatter(&mut x, rng) => {}
             Self::Scatter | Self::Leap => x = home.leap(&x, reach, rng),
             Self::Rescale => {
-                x.iter_mut()
-                    .for_each(|x| *x *= math::exp(compact::normal(rng)));
+                x.iter_mut().for_each(|x| *x *= math::exp(compact::normal(rng)));
             }
             Self::Mirror => mirror(&mut x, rng),
         }
@@ -63,11 +62,7 @@ fn mirror<T: Float, const N: usize>(x: &mut [T; N], rng: &mut impl Rng) {
     for i in 0..N {
         let other = i.wrapping_add(distance);
         if other < N && compact::below(rng, 2) == 0 {
-            (x[i], x[other]) = if distance == 0 {
-                (-x[i], -x[i])
-            } else {
-                (x[other], x[i])
-            };
+            (x[i], x[other]) = if distance == 0 { (-x[i], -x[i]) } else { (x[other], x[i]) };
         }
     }
 }

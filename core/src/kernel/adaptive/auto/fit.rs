@@ -34,12 +34,7 @@ pub(super) struct Record<T> {
 }
 
 impl<T: Float> Record<T> {
-    const ZERO: Self = Self {
-        experience: T::ZERO,
-        worth: T::ZERO,
-        anchor: false,
-        jumps_owed: 0,
-    };
+    const ZERO: Self = Self { experience: T::ZERO, worth: T::ZERO, anchor: false, jumps_owed: 0 };
 }
 
 impl<T: Float, const N: usize> Fit<T, N> {
@@ -65,11 +60,7 @@ impl<T: Float, const N: usize> Fit<T, N> {
         sampler.mixture.len = 0;
         self.anchor(&mut sampler.mixture, frame, T::ONE);
         self.anchor(&mut sampler.mixture, frame, T::of(0.9));
-        sampler
-            .mixture
-            .at_mut(ENVELOPE)
-            .frame
-            .copy(frame, Self::envelope_width());
+        sampler.mixture.at_mut(ENVELOPE).frame.copy(frame, Self::envelope_width());
         sampler.acceptance = T::of(0.15);
         sampler.refresh();
     }
@@ -90,18 +81,13 @@ impl<T: Float, const N: usize> Fit<T, N> {
 
     /// Adds a component whose frame is yet to be set, and gives its index. There must be room.
     pub(super) fn add(&mut self, mixture: &mut Mixture<T, N>, weight: T) -> usize {
-        mixture
-            .live_mut()
-            .for_each(|component| component.weight *= T::ONE - weight);
+        mixture.live_mut().for_each(|component| component.weight *= T::ONE - weight);
         let index = mixture.len % CAPACITY;
         mixture.len = index + 1;
         let component = mixture.at_mut(index);
         (component.weight, component.stride) = (weight, T::of(0.5));
-        self.records[index] = Record {
-            experience: T::from_u32(Self::NOVICE),
-            worth: T::of(0.1),
-            ..Record::ZERO
-        };
+        self.records[index] =
+            Record { experience: T::from_u32(Self::NOVICE), worth: T::of(0.1), ..Record::ZERO };
         index
     }
 
@@ -159,16 +145,10 @@ impl<T: Float, const N: usize> Fit<T, N> {
     /// that sticks there loses the most.
     #[inline(never)]
     fn emphasis(sampler: &Sampler<T, N>, end: &End<T, N>) -> T {
-        let widths = sampler
-            .mixture
-            .at(ENVELOPE)
-            .frame
-            .squared_distance(&end.position);
+        let widths = sampler.mixture.at(ENVELOPE).frame.squared_distance(&end.position);
         let width = Self::envelope_width();
         let distance = (widths * width * width / T::from_u32(N as u32)).at_most(T::of(30.0));
-        let surprise = (end.excess - sampler.usual_excess)
-            .at_least(T::ZERO)
-            .at_most(T::of(3.0));
+        let surprise = (end.excess - sampler.usual_excess).at_least(T::ZERO).at_most(T::of(3.0));
         (T::of(0.65) + T::of(0.35) * distance) * (T::ONE + T::of(1.6) * surprise)
     }
 
@@ -177,11 +157,7 @@ impl<T: Float, const N: usize> Fit<T, N> {
         // Noise falls as acceptance rises, so steps can be longer.
         let amount = amount * (T::of(2.5) + T::of(6.0) * sampler.acceptance);
         let rate = (amount / self.clock()).at_most(T::of(0.2));
-        let parts = sampler
-            .mixture
-            .live_mut()
-            .zip(&self.records)
-            .zip(&end.reading.shares);
+        let parts = sampler.mixture.live_mut().zip(&self.records).zip(&end.reading.shares);
         for (index, ((component, record), &share)) in parts.enumerate() {
             let least = match (index, record.anchor) {
                 (ENVELOPE, _) => T::of(0.06),
@@ -192,9 +168,7 @@ impl<T: Float, const N: usize> Fit<T, N> {
                 (component.weight + rate * (share - component.weight)).at_least(least);
             if index != ENVELOPE && share > T::of(0.003) {
                 let rate = amount * share / record.experience;
-                component
-                    .frame
-                    .learn(&end.position, rate, Mixture::<T, N>::dof(index), T::ONE);
+                component.frame.learn(&end.position, rate, Mixture::<T, N>::dof(index), T::ONE);
             }
         }
     }
@@ -202,10 +176,7 @@ impl<T: Float, const N: usize> Fit<T, N> {
     /// The envelope learns from every draw, whichever component proposed it.
     fn follow_with_envelope(&self, mixture: &mut Mixture<T, N>, x: &[T; N]) {
         let rate = T::of(3.5) / self.clock();
-        mixture
-            .at_mut(ENVELOPE)
-            .frame
-            .learn(x, rate, T::of(200.0), Self::envelope_width());
+        mixture.at_mut(ENVELOPE).frame.learn(x, rate, T::of(200.0), Self::envelope_width());
     }
 
     #[inline(never)]

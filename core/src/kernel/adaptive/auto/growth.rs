@@ -45,11 +45,7 @@ impl<T: Float, const N: usize> Fit<T, N> {
         let share = |index: usize| shares[index % CAPACITY];
         // Where only the envelope reaches, the new component is a small copy of that.
         let (parent, size, pull) = if share(ENVELOPE) > T::of(0.9) {
-            (
-                ENVELOPE,
-                T::of(N as f64 / (N as f64 + 2.0)) / Self::envelope_width(),
-                T::ONE,
-            )
+            (ENVELOPE, T::of(N as f64 / (N as f64 + 2.0)) / Self::envelope_width(), T::ONE)
         } else {
             let heavier = |a, b| if share(b) > share(a) { b } else { a };
             ((BODY..mixture.len).fold(BODY, heavier), T::ONE, T::of(0.5))
@@ -77,9 +73,7 @@ impl<T: Float, const N: usize> Fit<T, N> {
         mixture.len = mixture.len.saturating_sub(1);
         let (index, last) = (index % CAPACITY, mixture.len % CAPACITY);
         // Field by field, since copies of whole structs would link `memmove`.
-        self.records[index] = Record {
-            ..self.records[last]
-        };
+        self.records[index] = Record { ..self.records[last] };
         if let Ok([gap, moved]) = mixture.components.get_disjoint_mut([index, last]) {
             gap.frame.copy(&moved.frame, T::ONE);
             (gap.weight, gap.stride) = (moved.weight, moved.stride);

@@ -53,38 +53,24 @@ pub(super) struct Reading<T> {
 }
 
 impl<T: Float> Reading<T> {
-    pub(super) const ZERO: Self = Self {
-        ln_density: T::ZERO,
-        shares: [T::ZERO; CAPACITY],
-    };
+    pub(super) const ZERO: Self = Self { ln_density: T::ZERO, shares: [T::ZERO; CAPACITY] };
 }
 
 impl<T: Float, const N: usize> Component<T, N> {
-    const ZERO: Self = Self {
-        frame: Frame::ZERO,
-        weight: T::ZERO,
-        stride: T::ZERO,
-        reach: T::ZERO,
-    };
+    const ZERO: Self =
+        Self { frame: Frame::ZERO, weight: T::ZERO, stride: T::ZERO, reach: T::ZERO };
 }
 
 impl<T: Float, const N: usize> Mixture<T, N> {
-    pub(super) const EMPTY: Self = Self {
-        components: [Component::ZERO; CAPACITY],
-        len: 0,
-        ln_scale: T::ZERO,
-    };
+    pub(super) const EMPTY: Self =
+        Self { components: [Component::ZERO; CAPACITY], len: 0, ln_scale: T::ZERO };
 
     /// Degrees of freedom ν. They share N's parity, so a density is a whole power and needs no `exp`.
     const ENVELOPE_DOF: u32 = 2 + N as u32 % 2;
     const BODY_DOF: u32 = Self::ENVELOPE_DOF + 8;
 
     fn whole_dof(index: usize) -> u32 {
-        if index == ENVELOPE {
-            Self::ENVELOPE_DOF
-        } else {
-            Self::BODY_DOF
-        }
+        if index == ENVELOPE { Self::ENVELOPE_DOF } else { Self::BODY_DOF }
     }
 
     pub(super) fn dof(index: usize) -> T {
@@ -120,8 +106,7 @@ impl<T: Float, const N: usize> Mixture<T, N> {
     /// Makes the weights sum to 1, and the density follow any change to a weight or a frame.
     pub(super) fn normalise(&mut self) {
         let total: T = self.live().map(|component| component.weight).sum();
-        self.live_mut()
-            .for_each(|component| component.weight /= total);
+        self.live_mut().for_each(|component| component.weight /= total);
         let ln_height = |c: &Component<T, N>| math::ln(c.weight) - c.frame.ln_volume();
         let ln_envelope = ln_height(self.at(ENVELOPE)) + T::of(Self::LN_ENVELOPE_NORM);
         self.ln_scale = ln_envelope;
@@ -210,13 +195,7 @@ impl<T: Float, const N: usize> Mixture<T, N> {
         {
             scale = -scale;
         }
-        let kept = if kind == Kind::Local {
-            math::sqrt(T::ONE - length * length)
-        } else {
-            T::ZERO
-        };
-        self.at(index)
-            .frame
-            .place(&shifted(&z.map(|z| kept * z), scale, &noise))
+        let kept = if kind == Kind::Local { math::sqrt(T::ONE - length * length) } else { T::ZERO };
+        self.at(index).frame.place(&shifted(&z.map(|z| kept * z), scale, &noise))
     }
 }

@@ -65,10 +65,7 @@ struct Trial<T> {
 
 impl<T: Float, const N: usize> Auto<T, N> {
     const DIMENSIONS: u32 = {
-        assert!(
-            N >= 1 && N <= 1024,
-            "the default kernel takes from 1 to 1,024 parameters"
-        );
+        assert!(N >= 1 && N <= 1024, "the default kernel takes from 1 to 1,024 parameters");
         N as u32
     };
 
@@ -81,10 +78,7 @@ impl<T: Float, const N: usize> Auto<T, N> {
             scout: Scout::RESTING,
             age: 0,
             revision: 0,
-            trial: Trial {
-                steps_left: 0,
-                credit: T::ZERO,
-            },
+            trial: Trial { steps_left: 0, credit: T::ZERO },
             overflowed: false,
         }
     }
@@ -99,11 +93,7 @@ impl<T: Float, const N: usize> Auto<T, N> {
         }
         let mut records = self.fit.records.iter().take(self.sampler.mixture.len);
         let pending = self.scout.is_promising() || records.any(|record| record.jumps_owed > 0);
-        let enough = if self.sampler.acceptance > T::of(0.8) {
-            1_200
-        } else {
-            2_400
-        };
+        let enough = if self.sampler.acceptance > T::of(0.8) { 1_200 } else { 2_400 };
         let unsettled = self.age < enough * Self::DIMENSIONS || self.trial.steps_left > 0;
         let mut events = Events::empty();
         events.set(Events::NOT_WARMED_UP, self.age < 200 * Self::DIMENSIONS);
@@ -128,9 +118,7 @@ impl<T: Float, const N: usize> Auto<T, N> {
 
     /// Drops the mixture, and explores from `x` with the shape that the posterior had.
     fn explore_again(&mut self, x: &[T; N]) {
-        self.explorer
-            .frame
-            .copy(&self.sampler.mixture.at(ENVELOPE).frame, T::ONE);
+        self.explorer.frame.copy(&self.sampler.mixture.at(ENVELOPE).frame, T::ONE);
         self.explorer.start(x);
         self.sampler.mixture.len = 0;
     }
@@ -154,10 +142,7 @@ impl<T: Float, const N: usize> Auto<T, N> {
         rng: &mut impl Rng,
     ) {
         let chain_height = compact::height(point, target);
-        if !self
-            .scout
-            .step(&mut self.explorer, &self.sampler, chain_height, target, rng)
-        {
+        if !self.scout.step(&mut self.explorer, &self.sampler, chain_height, target, rng) {
             return;
         }
         let height = compact::height(&mut self.scout.point, target);
@@ -175,8 +160,7 @@ impl<T: Float, const N: usize> Auto<T, N> {
             if self.fit.make_room(&mut self.sampler.mixture) {
                 let weight = if matters { T::of(0.3) } else { T::of(0.05) };
                 let record =
-                    self.fit
-                        .anchor(&mut self.sampler.mixture, &self.explorer.frame, weight);
+                    self.fit.anchor(&mut self.sampler.mixture, &self.explorer.frame, weight);
                 record.jumps_owed = if matters { 2 } else { 0 };
                 self.sampler.usual_excess += log_odds.at_least(T::ZERO);
                 self.sampler.refresh();
@@ -206,9 +190,7 @@ impl<T: Float, const N: usize> Auto<T, N> {
             && !self.scout.is_promising()
         {
             // The chain has come upon a peak that is too unlike the fit for small steps to mend it.
-            self.explorer
-                .frame
-                .copy(&self.sampler.mixture.at(BODY).frame, T::ONE);
+            self.explorer.frame.copy(&self.sampler.mixture.at(BODY).frame, T::ONE);
             self.scout.send_to(point, &mut self.explorer);
         }
         if failed {
@@ -245,9 +227,7 @@ where
         let outcome = if self.is_exploring() {
             self.explorer.frame.walk(point, target, T::ONE, rng)
         } else {
-            self.sampler
-                .step(point, target, rng, Kind::Mirrored)
-                .outcome
+            self.sampler.step(point, target, rng, Kind::Mirrored).outcome
         };
         self.revision = point.revision();
         outcome.with(self.warnings())
@@ -301,10 +281,7 @@ where
                     * self.sampler.acceptance
                     * self.sampler.acceptance
                     * T::from_u32(steps);
-                self.trial = Trial {
-                    steps_left: steps,
-                    credit,
-                };
+                self.trial = Trial { steps_left: steps, credit };
             }
         } else {
             self.explore_again(point.position());

@@ -70,9 +70,7 @@ impl<T: Float, const N: usize> Sampler<T, N> {
         }
         let most = T::of(0.8);
         // Local moves also take over where global ones are accepted less than a quarter of the time.
-        let least = (T::ONE - self.acceptance * T::of(4.0))
-            .at_least(T::of(0.02))
-            .at_most(most);
+        let least = (T::ONE - self.acceptance * T::of(4.0)).at_least(T::of(0.02)).at_most(most);
         let ramp = (excess - self.usual_excess - T::ONE) * T::of(0.4);
         (least + ramp.at_least(T::ZERO)).at_most(most)
     }
@@ -90,11 +88,7 @@ impl<T: Float, const N: usize> Sampler<T, N> {
             self.here = self.mixture.read(&x);
         }
         let excess = compact::height(point, target) - self.here.ln_density;
-        let from = End {
-            position: x,
-            reading: self.here.clone(),
-            excess,
-        };
+        let from = End { position: x, reading: self.here.clone(), excess };
         let chance = self.local_chance(from.excess);
         let local = compact::unit::<T>(rng) < chance;
         let owner = self.mixture.pick(Some(&from.reading), rng);
@@ -105,11 +99,7 @@ impl<T: Float, const N: usize> Sampler<T, N> {
         let candidate = Candidate::new(y, target);
         let reading = self.mixture.read(&y);
         let excess = candidate.log_density() - reading.ln_density;
-        let to = End {
-            position: y,
-            reading,
-            excess,
-        };
+        let to = End { position: y, reading, excess };
         // The way back must choose the same kind of move.
         let chance_back = self.local_chance(to.excess);
         let other = if local { T::ZERO } else { T::ONE };
@@ -125,12 +115,6 @@ impl<T: Float, const N: usize> Sampler<T, N> {
         }
         self.revision = Some(point.revision());
         let log_ratio = to.excess - from.excess + log_choice;
-        Move {
-            from,
-            to,
-            local_to: local.then_some(owner),
-            log_ratio,
-            outcome,
-        }
+        Move { from, to, local_to: local.then_some(owner), log_ratio, outcome }
     }
 }

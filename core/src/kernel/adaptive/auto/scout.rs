@@ -33,11 +33,8 @@ pub(super) enum Errand<T> {
 }
 
 impl<T: Float, const N: usize> Scout<T, N> {
-    pub(super) const RESTING: Self = Self {
-        point: Point::new([T::ZERO; N]),
-        errand: Errand::Resting,
-        trips: 0,
-    };
+    pub(super) const RESTING: Self =
+        Self { point: Point::new([T::ZERO; N]), errand: Errand::Resting, trips: 0 };
 
     pub(super) fn recall(&mut self) {
         self.errand = Errand::Resting;
@@ -114,11 +111,7 @@ impl<T: Float, const N: usize> Scout<T, N> {
     ) {
         let (mixture, aim) = (&sampler.mixture, Aim::of_trip(self.trips));
         let (mut reach, throws_left, mut best) = match self.errand {
-            Errand::Landing {
-                reach,
-                throws_left,
-                best,
-            } => (reach, throws_left, best),
+            Errand::Landing { reach, throws_left, best } => (reach, throws_left, best),
             _ => {
                 let home = mixture.pick(None, rng);
                 explorer.frame.copy(&mixture.at(home).frame, T::ONE);
@@ -137,11 +130,8 @@ impl<T: Float, const N: usize> Scout<T, N> {
             (self.point, best) = (landing, height);
         }
         if throws_left > 0 || !height.is_finite() && !best.is_finite() && reach > T::ONE {
-            self.errand = Errand::Landing {
-                reach,
-                throws_left: throws_left.saturating_sub(1),
-                best,
-            };
+            self.errand =
+                Errand::Landing { reach, throws_left: throws_left.saturating_sub(1), best };
         } else if best.is_finite() {
             // Steps start at a fraction of the way home, less in few dimensions where throws fall close.
             let (x, n) = (self.point.position(), T::from_u32(N as u32));
@@ -166,10 +156,7 @@ impl<T: Float, const N: usize> Scout<T, N> {
     /// Whether `x` is on the slopes of a mode that the mixture covers.
     fn is_known(sampler: &Sampler<T, N>, x: &[T; N], height: T) -> bool {
         let nearby = T::of(12.0) + T::of(3.0) * T::from_u32(N as u32);
-        sampler
-            .mixture
-            .body()
-            .any(|c| c.frame.squared_distance(x) < nearby)
+        sampler.mixture.body().any(|c| c.frame.squared_distance(x) < nearby)
             && sampler.surprise(x, height) < T::of(3.0)
     }
 }

@@ -61,9 +61,7 @@ impl<T: Float, const N: usize> Stored for Auto<T, N> {
         }
         let total: T = weights.into_iter().sum();
         reader.require((total - T::ONE).abs() < T::of(16.0) * T::EPSILON);
-        reader.load_if(&mut self.sampler.acceptance, |share| {
-            share >= T::ZERO && share <= T::ONE
-        });
+        reader.load_if(&mut self.sampler.acceptance, |share| share >= T::ZERO && share <= T::ONE);
         let age = reader.load(&mut self.age);
         let misses_a_mode = reader.copy(false);
         let overflowed = reader.load(&mut self.overflowed);
@@ -113,21 +111,10 @@ impl<T: Float, const N: usize> Auto<T, N> {
     fn write_scratch(&self, writer: &mut Writer<'_>) {
         let (mixture, fit) = (&self.sampler.mixture, &self.fit);
         for (component, record) in mixture.live().zip(&fit.records) {
-            [
-                component.reach,
-                component.stride,
-                record.experience,
-                record.worth,
-            ]
-            .write(writer);
+            [component.reach, component.stride, record.experience, record.worth].write(writer);
             record.jumps_owed.write(writer);
         }
-        [
-            mixture.ln_scale,
-            self.sampler.usual_excess,
-            fit.worst_surprise,
-        ]
-        .write(writer);
+        [mixture.ln_scale, self.sampler.usual_excess, fit.worst_surprise].write(writer);
         if fit.worst_surprise > T::ZERO {
             fit.worst_place.write(writer);
         }
@@ -172,11 +159,7 @@ impl<T: Float, const N: usize> Stored for Scout<T, N> {
     fn write(&self, writer: &mut Writer<'_>) {
         let (stage, throws_left, [reach, best]) = match self.errand {
             Errand::Resting => (0, 0, [T::ZERO, T::NEG_INFINITY]),
-            Errand::Landing {
-                reach,
-                throws_left,
-                best,
-            } => (1, throws_left, [reach, best]),
+            Errand::Landing { reach, throws_left, best } => (1, throws_left, [reach, best]),
             Errand::Exploring { promising } => (2 + u8::from(promising), 0, [T::ZERO; 2]),
         };
         (stage, [self.trips, throws_left], [reach, best]).write(writer);
@@ -194,14 +177,8 @@ impl<T: Float, const N: usize> Stored for Scout<T, N> {
         reader.require(stage < 2 || best.is_finite());
         let errand = match stage {
             0 => Errand::Resting,
-            1 => Errand::Landing {
-                reach,
-                throws_left,
-                best,
-            },
-            _ => Errand::Exploring {
-                promising: stage == 3,
-            },
+            1 => Errand::Landing { reach, throws_left, best },
+            _ => Errand::Exploring { promising: stage == 3 },
         };
         reader.set(&mut self.errand, errand);
         reader.set(&mut self.trips, trips);

@@ -22,11 +22,7 @@ pub fn samplers<M: Model<N>, const N: usize>() -> Vec<Entry<N>> {
     let walks = [1.0, 2.0, 3.0].map(|sd| metropolis::<M, N, N>(sd * narrowest, long(N)));
     let mut entries = Vec::from(walks);
     // Trajectories are long where the scales differ, so a shorter run is as good.
-    let length = if widest > 100.0 * narrowest {
-        (200, 2_000)
-    } else {
-        SHORT
-    };
+    let length = if widest > 100.0 * narrowest { (200, 2_000) } else { SHORT };
     for step in [0.6, 1.0, 1.4].map(|step| step * narrowest) {
         for time in [1.2, 1.6, 2.0, 2.4].map(|time| time * widest) {
             let leapfrogs = (time / step).round() as usize;
@@ -88,11 +84,7 @@ fn sampler<C: MarkovChain<f64>, const KEPT: usize>(
     new: impl Fn(u64) -> C + 'static,
 ) -> Entry<KEPT> {
     entry(name, move |seed| {
-        Run::of_steps(
-            length,
-            || new(seed),
-            |chain| *chain.step().first_chunk().unwrap(),
-        )
+        Run::of_steps(length, || new(seed), |chain| *chain.step().first_chunk().unwrap())
     })
 }
 

@@ -30,10 +30,7 @@ impl<const N: usize> Model<N> for StandardNormal {
 
     #[inline(always)]
     fn evaluate(x: &[f64; N]) -> (f64, [f64; N]) {
-        (
-            -0.5 * x.iter().map(|x| x * x).sum::<f64>(),
-            from_fn(|i| -x[i]),
-        )
+        (-0.5 * x.iter().map(|x| x * x).sum::<f64>(), from_fn(|i| -x[i]))
     }
 }
 
@@ -58,9 +55,8 @@ impl Model<2> for Gauss2 {
 #[derive(Clone, Copy, Default)]
 pub struct Gauss8;
 
-const INVERSE_SCALES: [f64; 8] = [
-    10.0, 5.179475, 2.682696, 1.389495, 0.719686, 0.372759, 0.193070, 0.1,
-];
+const INVERSE_SCALES: [f64; 8] =
+    [10.0, 5.179475, 2.682696, 1.389495, 0.719686, 0.372759, 0.193070, 0.1];
 
 impl Model<8> for Gauss8 {
     const SCALES: (f64, f64) = (0.039, 11.3);

@@ -52,9 +52,7 @@ impl Standings {
     fn best(&self, prefixes: &[&str], figure: fn(&Score) -> f64) -> f64 {
         let chosen = |name: &str| prefixes.iter().any(|prefix| name.starts_with(prefix));
         let standings = self.0.iter().filter(|(name, _)| chosen(name));
-        standings
-            .map(|(_, score)| figure(score))
-            .fold(0.0, f64::max)
+        standings.map(|(_, score)| figure(score)).fold(0.0, f64::max)
     }
 
     /// Prints effective draws, and each sampler's multiple of the best of the peers.

@@ -46,13 +46,7 @@ impl<const N: usize> Run<N> {
         draws.clear();
         let (mut chain, warm_up_seconds) = timed(warm_up);
         let (steps, sampling_seconds) = timed(|| sample(&mut chain, &mut draws));
-        Self {
-            draws,
-            chains: 1,
-            warm_up_seconds,
-            sampling_seconds,
-            steps,
-        }
+        Self { draws, chains: 1, warm_up_seconds, sampling_seconds, steps }
     }
 
     /// Times a sampler that takes a step at a call, and whose warm-up is more such steps.

@@ -20,12 +20,8 @@ use crate::row::Row;
 
 pub fn rows<const N: usize>() -> Vec<Row> {
     let mut rows = vec![
-        Row::of("the density alone", 1, || {
-            Beads.log_density(black_box(&[0.5; N]))
-        }),
-        Row::of("with its gradient", 1, || {
-            Beads.log_density_and_gradient(black_box(&[0.5; N]))
-        }),
+        Row::of("the density alone", 1, || Beads.log_density(black_box(&[0.5; N]))),
+        Row::of("with its gradient", 1, || Beads.log_density_and_gradient(black_box(&[0.5; N]))),
     ];
     rows.extend(fixed::<N>());
     rows.extend(discrete::<N>());
@@ -50,23 +46,13 @@ fn fixed<const N: usize>() -> Vec<Row> {
     vec![
         step::<N>("`GaussianWalk`", 1, 0, walk),
         step::<N>("`GaussianWalk::correlated`", 2, 0, Metropolis::new(tilted)),
-        step::<N>(
-            "`Independence`",
-            2,
-            0,
-            Metropolis::new(Independence::new(guess)),
-        ),
+        step::<N>("`Independence`", 2, 0, Metropolis::new(Independence::new(guess))),
         step::<N>("`Constrained` walk", 1, 0, bounded),
         step::<N>("`Block` of two", 1, 0, Block::span::<0, 2>(walk)),
         step::<N>("`Sweep`", 2, 0, sweep),
         step::<N>("`RandomScan`", 1, 0, RandomScan::new(sweep)),
         step::<N>("`Gibbs`, N normal draws", 1, 0, gibbs),
-        step::<N>(
-            "`Tempering`, four walks",
-            1,
-            5_000,
-            Tempering::new([walk; 4]),
-        ),
+        step::<N>("`Tempering`, four walks", 1, 5_000, Tempering::new([walk; 4])),
     ]
 }
 
@@ -90,15 +76,8 @@ fn tuned<const N: usize>() -> Vec<Row> {
     let mut walk = Chain::with_kernel(Beads, [0.5; N], AdaptiveWalk::new(), rng).unwrap();
     vec![
         step::<N>("`AdaptiveWalk`", 2, long, AdaptiveWalk::new()),
-        Row::batched("`AdaptiveWalk`, in warm-up", 2, move |steps| {
-            walk.warm_up(steps)
-        }),
-        step::<N>(
-            "`AdaptiveWalk::diagonal`",
-            1,
-            long,
-            AdaptiveWalk::diagonal(),
-        ),
+        Row::batched("`AdaptiveWalk`, in warm-up", 2, move |steps| walk.warm_up(steps)),
+        step::<N>("`AdaptiveWalk::diagonal`", 1, long, AdaptiveWalk::diagonal()),
         step::<N>("`Slice`", 2, 2_000, Slice::new()),
         step::<N>("`Hmc`", 2, 2_000, Hmc::new()),
         step::<N>("`Hmc::diagonal`", 1, 2_000, Hmc::diagonal()),
@@ -126,15 +105,9 @@ fn default<const N: usize>() -> Vec<Row> {
     vec![
         Row::batched("default", 2, move |steps| sampled.sample(steps, keep)),
         step_on("default, `f32`", 2, steps, Beads, [0.5; N], single),
-        Row::new("default, in warm-up", 2, move || {
-            chainless_bench::timed(warm).1 / steps as f64
-        }),
-        Row::of("default, `save`", 2, move || {
-            saved.save(&mut buffer).unwrap().len()
-        }),
-        Row::of("default, `restore`", 2, move || {
-            restored.restore(&bytes).unwrap()
-        }),
+        Row::new("default, in warm-up", 2, move || chainless_bench::timed(warm).1 / steps as f64),
+        Row::of("default, `save`", 2, move || saved.save(&mut buffer).unwrap().len()),
+        Row::of("default, `restore`", 2, move || restored.restore(&bytes).unwrap()),
     ]
 }
 

@@ -36,11 +36,7 @@ fn print(group: &str, [small, medium, large]: [Vec<Row>; 3]) {
         let rounds = [(); ROUNDS].map(|()| sizes.each_mut().map(|row| (row.seconds)()));
         let [small, medium, large] = [0, 1, 2].map(|i| 1e9 * median(rounds.map(|round| round[i])));
         let power = (large / medium).log(4.0);
-        let verdict = if power > expected + 0.5 {
-            ", **exceeded**"
-        } else {
-            ""
-        };
+        let verdict = if power > expected + 0.5 { ", **exceeded**" } else { "" };
         println!(
             "| {name} | {small:.0} | {medium:.0} | {large:.0} | {power:.1} | {expected}{verdict} |"
         );

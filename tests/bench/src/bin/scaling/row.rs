@@ -17,11 +17,7 @@ pub struct Row {
 impl Row {
     pub fn new(name: &'static str, power: u8, seconds: impl FnMut() -> f64 + 'static) -> Self {
         let seconds = Box::new(seconds);
-        Self {
-            name,
-            power,
-            seconds,
-        }
+        Self { name, power, seconds }
     }
 
     /// For work that repeats itself a given number of times.

@@ -24,12 +24,7 @@ pub fn rows<const N: usize>() -> Vec<Row> {
     let mut rows = vec![
         sink("`Moments`", 1, draws, Moments::new),
         sink("`Covariance`", 2, draws, Covariance::new),
-        sink(
-            "`Autocorrelation`, 8 lags",
-            1,
-            draws,
-            Autocorrelation::<f64, N, 8>::new,
-        ),
+        sink("`Autocorrelation`, 8 lags", 1, draws, Autocorrelation::<f64, N, 8>::new),
         sink("`Ess`", 1, draws, Ess::<f64, N>::new),
         sink("`Quantiles`", 1, draws, Quantiles::<f64, N>::new),
         sink("`Modes`", 1, draws, Modes::<f64, N>::new),
@@ -37,20 +32,12 @@ pub fn rows<const N: usize>() -> Vec<Row> {
         sink("`Acceptance`", 0, draws, Acceptance::new),
         sink("`Summary`", 1, draws, Summary::<f64, N>::new),
         fed("`Best`", 1, draws, Best::new, |best, x| best.push(x, x[0])),
-        fed(
-            "`Counts`, N values",
-            0,
-            draws,
-            Counts::<f64, N>::new,
-            move |counts, x| counts.push(bin(x[0])),
-        ),
-        fed(
-            "`Probability`",
-            0,
-            draws,
-            Probability::<f64>::new,
-            |chance, x| chance.push(x[0] > 0.0),
-        ),
+        fed("`Counts`, N values", 0, draws, Counts::<f64, N>::new, move |counts, x| {
+            counts.push(bin(x[0]))
+        }),
+        fed("`Probability`", 0, draws, Probability::<f64>::new, |chance, x| {
+            chance.push(x[0] > 0.0)
+        }),
         csv(draws),
     ];
     rows.extend(reading(summary(draws)));
@@ -81,18 +68,10 @@ fn reading<const N: usize>(summary: Summary<f64, N>) -> Vec<Row> {
     let [first, second, mut restored] = [(); 3].map(|()| summary.clone());
     vec![
         // Every parameter must pass its checks before one is answered.
-        Row::of("`Summary::estimate`", 1, move || {
-            black_box(&first).estimate(0).unwrap()
-        }),
-        Row::of("`Summary::quantile`", 0, move || {
-            black_box(&second).quantile(0, 0.3).unwrap()
-        }),
-        Row::of("`Summary::save`", 1, move || {
-            summary.save(&mut buffer).unwrap().len()
-        }),
-        Row::of("`Summary::restore`", 1, move || {
-            restored.restore(&bytes).unwrap()
-        }),
+        Row::of("`Summary::estimate`", 1, move || black_box(&first).estimate(0).unwrap()),
+        Row::of("`Summary::quantile`", 0, move || black_box(&second).quantile(0, 0.3).unwrap()),
+        Row::of("`Summary::save`", 1, move || summary.save(&mut buffer).unwrap().len()),
+        Row::of("`Summary::restore`", 1, move || restored.restore(&bytes).unwrap()),
     ]
 }
 
@@ -102,9 +81,7 @@ fn csv<const N: usize>(draws: &Draws<N>) -> Row {
         let folder = tempfile::tempdir().unwrap();
         let mut file = StanCsv::create(folder.path().join("draws.csv"), &names).unwrap();
         let write = || {
-            draws
-                .iter()
-                .for_each(|x| (&mut file).record(x, &Step::PUSHED));
+            draws.iter().for_each(|x| (&mut file).record(x, &Step::PUSHED));
             file.finish().unwrap();
         };
         timed(write).1 / draws.len() as f64
@@ -120,9 +97,7 @@ fn sink<A: 'static, const N: usize>(
 where
     for<'a> &'a mut A: Sink<[f64; N]>,
 {
-    fed(name, power, draws, new, |mut sink, x| {
-        sink.record(x, &Step::PUSHED)
-    })
+    fed(name, power, draws, new, |mut sink, x| sink.record(x, &Step::PUSHED))
 }
 
 fn fed<A: 'static, const N: usize>(

@@ -3,10 +3,7 @@
 use core::arch::{asm, global_asm};
 
 // The vector table, as far as the hard fault.
-global_asm!(
-    ".section .start, \"a\"",
-    ".word top_of_stack, reset, fault, fault"
-);
+global_asm!(".section .start, \"a\"", ".word top_of_stack, reset, fault, fault");
 
 /// The board's first timer, which counts down at 25 MHz.
 const TIMER_CONTROL: *mut u32 = 0x4000_0000 as _;

@@ -64,14 +64,7 @@ struct Walker<const N: usize> {
 impl<const N: usize> Walker<N> {
     fn new(position: [f32; N], log_density: f32) -> Self {
         let (rng, count, means, squares) = (generator(black_box(1)), 0.0, [0.0; N], [0.0; N]);
-        Self {
-            rng,
-            position,
-            log_density,
-            count,
-            means,
-            squares,
-        }
+        Self { rng, position, log_density, count, means, squares }
     }
 
     #[inline(always)]
@@ -84,11 +77,7 @@ impl<const N: usize> Walker<N> {
         }
         self.count += 1.0;
         let share = 1.0 / self.count;
-        for ((x, mean), squares) in self
-            .position
-            .iter()
-            .zip(&mut self.means)
-            .zip(&mut self.squares)
+        for ((x, mean), squares) in self.position.iter().zip(&mut self.means).zip(&mut self.squares)
         {
             let surprise = x - *mean;
             *mean += share * surprise;
@@ -184,9 +173,7 @@ fn oracle_calibrate(probe: &mut Probe) -> Result<(), Error> {
         });
         judge.push(&walker.position);
     }
-    probe.units = (0..4)
-        .map(|i| judge.ess(i).unwrap_or(0.0) as u32)
-        .fold(u32::MAX, u32::min);
+    probe.units = (0..4).map(|i| judge.ess(i).unwrap_or(0.0) as u32).fold(u32::MAX, u32::min);
     probe.keep([walker.means, walker.squares]);
     Ok(())
 }

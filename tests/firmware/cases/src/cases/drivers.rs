@@ -52,19 +52,14 @@ fn default_chains(probe: &mut Probe) -> Result<(), Error> {
     for _ in 0..1_000 {
         probe.call(|| chains.warm_up(1));
     }
-    chains
-        .iter()
-        .for_each(|chain| probe.keep(*chain.position()));
+    chains.iter().for_each(|chain| probe.keep(*chain.position()));
     Ok(())
 }
 
 fn walk_until_decided(probe: &mut Probe) -> Result<(), Error> {
     let mut chain = Chain::with_kernel(Bowl, [0.0_f32; 2], WALK, generator(black_box(42)))?;
     let alarm = in_static!(Probability<f32> = Probability::new());
-    let mut until = Until::new(Decided {
-        event: |x: &[f32; 2]| x[0] > 1.0,
-        threshold: 0.1,
-    });
+    let mut until = Until::new(Decided { event: |x: &[f32; 2]| x[0] > 1.0, threshold: 0.1 });
     until_met(probe, || until.run(1, &mut chain, alarm))?;
     probe.read(|| alarm.estimate().ok())
 }

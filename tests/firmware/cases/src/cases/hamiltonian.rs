@@ -37,26 +37,17 @@ fn nuts_schools(probe: &mut Probe) -> Result<(), Error> {
 
 fn nuts_dense(probe: &mut Probe) -> Result<(), Error> {
     type Sampler = Chain<Bowl, [f32; 4], Nuts<f32, 4>>;
-    exercise(
-        probe,
-        in_static!(Sampler = Chain::idle(Bowl, [0.0; 4], Nuts::new())),
-    )
+    exercise(probe, in_static!(Sampler = Chain::idle(Bowl, [0.0; 4], Nuts::new())))
 }
 
 fn hmc_dense(probe: &mut Probe) -> Result<(), Error> {
     type Sampler = Chain<Bowl, [f32; 4], Hmc<f32, 4>>;
-    exercise(
-        probe,
-        in_static!(Sampler = Chain::idle(Bowl, [0.0; 4], Hmc::new())),
-    )
+    exercise(probe, in_static!(Sampler = Chain::idle(Bowl, [0.0; 4], Hmc::new())))
 }
 
 fn hmc_diagonal(probe: &mut Probe) -> Result<(), Error> {
     type Sampler = Chain<Bowl, [f32; 4], Hmc<f32, 4, 256, [f32; 4]>>;
-    exercise(
-        probe,
-        in_static!(Sampler = Chain::idle(Bowl, [0.0; 4], Hmc::diagonal())),
-    )
+    exercise(probe, in_static!(Sampler = Chain::idle(Bowl, [0.0; 4], Hmc::diagonal())))
 }
 
 fn hmc_constrained_block(probe: &mut Probe) -> Result<(), Error> {
@@ -64,18 +55,9 @@ fn hmc_constrained_block(probe: &mut Probe) -> Result<(), Error> {
     type Inner = Constrained<Hmc<f32, 5, 256, [f32; 5]>, f32, 5>;
     type Sampler = Chain<Bowl, [f32; 6], Block<Span<1, 5>, Inner>>;
     const INNER: Inner = Constrained::new(
-        [
-            Between(0.0, 1.0),
-            AbovePrevious,
-            Periodic(-3.0, 3.0),
-            Simplex(2),
-            Simplex(2),
-        ],
+        [Between(0.0, 1.0), AbovePrevious, Periodic(-3.0, 3.0), Simplex(2), Simplex(2)],
         Hmc::diagonal(),
     );
     const START: [f32; 6] = [0.0, 0.25, 0.5, 0.5, 0.5, 0.5];
-    exercise(
-        probe,
-        in_static!(Sampler = Chain::idle(Bowl, START, Block::span(INNER))),
-    )
+    exercise(probe, in_static!(Sampler = Chain::idle(Bowl, START, Block::span(INNER))))
 }

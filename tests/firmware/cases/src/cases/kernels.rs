@@ -150,10 +150,7 @@ fn default_16k_start(probe: &mut Probe) -> Result<(), Error> {
 
 fn adaptive_diagonal(probe: &mut Probe) -> Result<(), Error> {
     type Sampler = Chain<Bowl, [f32; 4], AdaptiveWalk<f32, 4, [f32; 4]>>;
-    exercise(
-        probe,
-        in_static!(Sampler = Chain::idle(Bowl, [0.0; 4], AdaptiveWalk::diagonal())),
-    )
+    exercise(probe, in_static!(Sampler = Chain::idle(Bowl, [0.0; 4], AdaptiveWalk::diagonal())))
 }
 
 fn constrained(probe: &mut Probe) -> Result<(), Error> {
@@ -198,10 +195,7 @@ fn independence(probe: &mut Probe) -> Result<(), Error> {
 
 fn integer_walk(probe: &mut Probe) -> Result<(), Error> {
     let kernel = Metropolis::new(IntegerWalk::new(3));
-    exercise(
-        probe,
-        &mut Chain::idle(|&k: &u32| -0.2 * k as f32, 0, kernel),
-    )
+    exercise(probe, &mut Chain::idle(|&k: &u32| -0.2 * k as f32, 0, kernel))
 }
 
 fn finite_table(probe: &mut Probe) -> Result<(), Error> {
@@ -212,17 +206,11 @@ fn finite_table(probe: &mut Probe) -> Result<(), Error> {
 
 fn finite_function(probe: &mut Probe) -> Result<(), Error> {
     let kernel = FiniteState::from_fn(16, |_, _| 1.0_f32 / 16.0);
-    exercise(
-        probe,
-        &mut Chain::idle(|&k: &usize| -0.2 * k as f32, 0, kernel),
-    )
+    exercise(probe, &mut Chain::idle(|&k: &usize| -0.2 * k as f32, 0, kernel))
 }
 
 fn gibbs_pumps(probe: &mut Probe) -> Result<(), Error> {
-    exercise(
-        probe,
-        &mut Chain::idle(pumps::log::<f32>(), pumps::start(), pumps::kernel()),
-    )
+    exercise(probe, &mut Chain::idle(pumps::log::<f32>(), pumps::start(), pumps::kernel()))
 }
 
 fn blocks(probe: &mut Probe) -> Result<(), Error> {
@@ -233,18 +221,12 @@ fn blocks(probe: &mut Probe) -> Result<(), Error> {
         Block::new(|state: &mut State| &mut state.0, levels),
         Block::new(|state: &mut State| &mut state.1, Metropolis::new(Flip)),
     );
-    exercise(
-        probe,
-        &mut Chain::idle(log_density, ([0.0; 3], false), kernel),
-    )
+    exercise(probe, &mut Chain::idle(log_density, ([0.0; 3], false), kernel))
 }
 
 fn sweep(probe: &mut Probe) -> Result<(), Error> {
     type Sampler = Chain<Bowl, [f32; 4], Sweep<Walk, 4>>;
-    exercise(
-        probe,
-        in_static!(Sampler = Chain::idle(Bowl, [0.0; 4], Sweep::new([WALK; 4]))),
-    )
+    exercise(probe, in_static!(Sampler = Chain::idle(Bowl, [0.0; 4], Sweep::new([WALK; 4]))))
 }
 
 fn random_scan(probe: &mut Probe) -> Result<(), Error> {
@@ -255,27 +237,18 @@ fn random_scan(probe: &mut Probe) -> Result<(), Error> {
 
 fn slice(probe: &mut Probe) -> Result<(), Error> {
     type Sampler = Chain<Bowl, [f32; 4], Slice<f32, 4>>;
-    exercise(
-        probe,
-        in_static!(Sampler = Chain::idle(Bowl, [0.0; 4], Slice::new())),
-    )
+    exercise(probe, in_static!(Sampler = Chain::idle(Bowl, [0.0; 4], Slice::new())))
 }
 
 fn tempering(probe: &mut Probe) -> Result<(), Error> {
     type Ladder = Tempering<AdaptiveWalk<f32, 2>, [f32; 2], f32, 6>;
     const LADDER: Ladder = Tempering::new([const { AdaptiveWalk::new() }; 6]);
     type Sampler = Chain<Split<Bowl, Bowl>, [f32; 2], Ladder>;
-    exercise(
-        probe,
-        in_static!(Sampler = Chain::idle(Split::new(Bowl, Bowl), [0.0; 2], LADDER)),
-    )
+    exercise(probe, in_static!(Sampler = Chain::idle(Split::new(Bowl, Bowl), [0.0; 2], LADDER)))
 }
 
 fn tempering_in_block(probe: &mut Probe) -> Result<(), Error> {
-    let kernel = (
-        Block::span::<0, 1>(Tempering::new([WALK; 4])),
-        Block::span::<1, 1>(WALK),
-    );
+    let kernel = (Block::span::<0, 1>(Tempering::new([WALK; 4])), Block::span::<1, 1>(WALK));
     exercise(probe, &mut Chain::idle(Bowl, [0.0_f32; 2], kernel))
 }
 

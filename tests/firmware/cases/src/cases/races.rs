@@ -57,9 +57,7 @@ fn race_normal(probe: &mut Probe) -> Result<(), Error> {
 }
 
 fn race_gamma(probe: &mut Probe) -> Result<(), Error> {
-    draws(probe, |rng, shape| {
-        Gamma::new(shape, 1.0).map_or(f32::NAN, |gamma| gamma.sample(rng))
-    })
+    draws(probe, |rng, shape| Gamma::new(shape, 1.0).map_or(f32::NAN, |gamma| gamma.sample(rng)))
 }
 
 /// The arguments tell the optimiser that chain and sink do not overlap, which the probe had hidden.
@@ -89,12 +87,8 @@ fn race_walk_8(probe: &mut Probe) -> Result<(), Error> {
 }
 
 fn race_pumps(probe: &mut Probe) -> Result<(), Error> {
-    let mut chain = Chain::with_kernel(
-        pumps::log::<f32>(),
-        pumps::start(),
-        pumps::kernel(),
-        generator(1),
-    )?;
+    let mut chain =
+        Chain::with_kernel(pumps::log::<f32>(), pumps::start(), pumps::kernel(), generator(1))?;
     let sink = |state: &pumps::State<f32>| _ = black_box(state);
     repeated(probe, |sweeps| chain.sample(sweeps as usize, sink));
     probe.keep(*chain.position());

@@ -105,12 +105,7 @@ fn snapshot_f64(probe: &mut Probe) -> Result<(), Error> {
 
 fn snapshot_walk(probe: &mut Probe) -> Result<(), Error> {
     type Walk = Metropolis<GaussianWalk<f32>>;
-    chain_case!(
-        probe,
-        50,
-        [f32; 2] = [0.0; 2],
-        Walk = Metropolis::new(GaussianWalk::new(1.7))
-    )
+    chain_case!(probe, 50, [f32; 2] = [0.0; 2], Walk = Metropolis::new(GaussianWalk::new(1.7)))
 }
 
 fn snapshot_combinators(probe: &mut Probe) -> Result<(), Error> {
@@ -120,29 +115,14 @@ fn snapshot_combinators(probe: &mut Probe) -> Result<(), Error> {
         Constrained::new(bounds, AdaptiveWalk::new()),
         Block::span::<1, 1>(Sweep::new([Block::scalar(Slice::diagonal())])),
     ));
-    sleep_and_wake(
-        probe,
-        &mut Chain::idle(Bowl, [1.0_f32; 2], kernel),
-        50,
-        buffer,
-    )?;
+    sleep_and_wake(probe, &mut Chain::idle(Bowl, [1.0_f32; 2], kernel), 50, buffer)?;
     let kernel = FiniteState::new(&[[0.5_f32; 2]; 2]);
-    sleep_and_wake(
-        probe,
-        &mut Chain::idle([1.0_f32, 3.0], 0, kernel),
-        50,
-        buffer,
-    )
+    sleep_and_wake(probe, &mut Chain::idle([1.0_f32, 3.0], 0, kernel), 50, buffer)
 }
 
 fn snapshot_gradients(probe: &mut Probe) -> Result<(), Error> {
     type Both = (Nuts<f32, 2>, Hmc<f32, 2, 256, [f32; 2]>);
-    chain_case!(
-        probe,
-        12,
-        [f32; 2] = [1.0; 2],
-        Both = (Nuts::new(), Hmc::diagonal())
-    )
+    chain_case!(probe, 12, [f32; 2] = [1.0; 2], Both = (Nuts::new(), Hmc::diagonal()))
 }
 
 fn snapshot_tempering(probe: &mut Probe) -> Result<(), Error> {
@@ -199,12 +179,5 @@ fn snapshot_frames(probe: &mut Probe) -> Result<(), Error> {
     })?;
     let buffer = in_static!([u8; Summary::<f32, 3>::MAX_FRAME_BYTES] = [0; _]);
     probe.once(|| summary.save_frame(buffer).map(drop))?;
-    probe.read(|| {
-        Some(
-            Marginal::<f32>::all_in(unframe(buffer).ok()?)
-                .ok()?
-                .next()?
-                .count(),
-        )
-    })
+    probe.read(|| Some(Marginal::<f32>::all_in(unframe(buffer).ok()?).ok()?.next()?.count()))
 }

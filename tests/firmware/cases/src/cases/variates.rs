@@ -104,9 +104,7 @@ fn bernoulli(probe: &mut Probe) -> Result<(), Error> {
 }
 
 fn categorical(probe: &mut Probe) -> Result<(), Error> {
-    draw(probe, |_| {
-        Categorical::new(black_box(&[1.0, 2.0, 3.0, 4.0][..]))
-    })
+    draw(probe, |_| Categorical::new(black_box(&[1.0, 2.0, 3.0, 4.0][..])))
 }
 
 fn poisson(probe: &mut Probe) -> Result<(), Error> {
@@ -121,11 +119,7 @@ fn binomial(probe: &mut Probe) -> Result<(), Error> {
 fn plain_draws(probe: &mut Probe) -> Result<(), Error> {
     repeat(probe, |rng, x| {
         let index = categorical_ln(rng, black_box(4), |k| -x * k as f32)?;
-        let whole = [
-            index as u32,
-            below(rng, black_box(7)),
-            log_chance(rng, -x).into(),
-        ];
+        let whole = [index as u32, below(rng, black_box(7)), log_chance(rng, -x).into()];
         let [a, b, c] = standard_normals::<f32, 3>(rng);
         Ok((whole, [a, b, c, unit(rng), standard_exponential(rng)]))
     })
@@ -142,31 +136,10 @@ fn maths(probe: &mut Probe) -> Result<(), Error> {
     use math::*;
     repeat(probe, |_, x| {
         let y = black_box(x - 5.0);
-        let powers = [
-            sqrt(x),
-            exp(y),
-            exp_m1(y),
-            powf(x, y),
-            powi(x, black_box(-3)),
-            hypot(x, y),
-        ];
-        let logs = [
-            ln(x),
-            ln_1p(x),
-            log10(x),
-            ln_gamma(x),
-            ln_add_exp(x, y),
-            x_ln_y(y, x),
-        ];
+        let powers = [sqrt(x), exp(y), exp_m1(y), powf(x, y), powi(x, black_box(-3)), hypot(x, y)];
+        let logs = [ln(x), ln_1p(x), log10(x), ln_gamma(x), ln_add_exp(x, y), x_ln_y(y, x)];
         let angles = [sin(x), cos(x), tan(x), atan(y), atan2(y, x), tanh(y)];
-        let links = [
-            logistic(y),
-            logit(0.09 * x),
-            softplus(y),
-            abs(y),
-            floor(y),
-            round(y),
-        ];
+        let links = [logistic(y), logit(0.09 * x), softplus(y), abs(y), floor(y), round(y)];
         let tails = [erf(y), erfc(y), normal_cdf(y), ln_normal_cdf(y)];
         Ok(([powers, logs, angles, links], tails))
     })

@@ -9,10 +9,7 @@ pub fn check() -> Result<()> {
     for line in report.lines() {
         // A refusal has fewer numbers. It is a fair answer, but not a usual one.
         if let [_time, mean, sd, truth] = numbers(line)[..] {
-            ensure!(
-                sd < 0.07 && (mean - truth).abs() < 4.0 * sd,
-                "it lost the sensor:\n{report}"
-            );
+            ensure!(sd < 0.07 && (mean - truth).abs() < 4.0 * sd, "it lost the sensor:\n{report}");
             followed += 1;
         }
     }

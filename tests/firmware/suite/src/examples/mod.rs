@@ -13,9 +13,7 @@ pub type Check = (&'static str, fn(bool) -> Result<()>);
 
 pub const CHECKS: &[Check] = &[
     ("example_m0", |_| bare_metal::check("thumbv6m-none-eabi")),
-    ("example_m4f", |_| {
-        bare_metal::check("thumbv7em-none-eabihf")
-    }),
+    ("example_m4f", |_| bare_metal::check("thumbv7em-none-eabihf")),
     ("example_embassy", |_| embassy::check()),
     ("example_uplink", |_| uplink::check()),
     ("c_header", c::check_header),

@@ -12,20 +12,14 @@ use std::path::Path;
 pub fn check() -> Result<()> {
     let installed = scratch("installed");
     let mut install = command(900, "cargo install --quiet --locked --debug --force --path");
-    output(
-        install
-            .arg(checkout("std-shim"))
-            .arg("--root")
-            .arg(&installed),
-    )?;
+    output(install.arg(checkout("std-shim")).arg("--root").arg(&installed))?;
 
     for target in ["thumbv6m-none-eabi", "thumbv7em-none-eabihf"] {
         let mut cargo = command(900, "cargo run --release --example uplink --target");
         let log = output(cargo.arg(target).current_dir(checkout("examples/firmware")))?;
         let summary = resume(&log)?;
         let frames = String::from_iter(
-            log.split_inclusive('\n')
-                .filter(|line| !line.starts_with("summary")),
+            log.split_inclusive('\n').filter(|line| !line.starts_with("summary")),
         );
         for log in [frames, log] {
             read(&installed, &log, &summary)?;
@@ -36,14 +30,9 @@ pub fn check() -> Result<()> {
 
 /// Finishes the run from the device's snapshot, and holds it to one that was never interrupted.
 fn resume(log: &str) -> Result<Summary<f32, 4>> {
-    let listed = log
-        .lines()
-        .find_map(|line| line.strip_prefix("chain [")?.strip_suffix(']'));
-    let snapshot = Vec::from_iter(
-        numbers(listed.context("no snapshot")?)
-            .iter()
-            .map(|&byte| byte as u8),
-    );
+    let listed = log.lines().find_map(|line| line.strip_prefix("chain [")?.strip_suffix(']'));
+    let snapshot =
+        Vec::from_iter(numbers(listed.context("no snapshot")?).iter().map(|&byte| byte as u8));
     let mut resumed = Chain::constrained(CHWIRUT2, START, BOUNDS, 0)?;
     ensure!(resumed.restore(&snapshot)? == Resumed::AsSaved);
     resumed.warm_up(5_630);
@@ -55,10 +44,7 @@ fn resume(log: &str) -> Result<Summary<f32, 4>> {
         chain.sample(10_000, &mut summary);
         (chain.save(&mut [0; 2_048]).map(<[u8]>::to_vec), summary)
     });
-    ensure!(
-        resumed.0.is_ok() && resumed == straight,
-        "the resumed run differs"
-    );
+    ensure!(resumed.0.is_ok() && resumed == straight, "the resumed run differs");
     Ok(resumed.1)
 }
 
@@ -72,19 +58,14 @@ fn read(installed: &Path, log: &str, summary: &Summary<f32, 4>) -> Result<()> {
     let json = fs::read_to_string(installed.join("results/summary.json"))?;
     for estimate in summary.estimates() {
         let estimate = estimate?;
-        for (field, value) in [
-            ("mean", estimate.mean),
-            ("sd", estimate.sd),
-            ("mcse", estimate.mcse),
-        ] {
+        for (field, value) in
+            [("mean", estimate.mean), ("sd", estimate.sd), ("mcse", estimate.mcse)]
+        {
             let is_it = |line: &str| line.contains(field) && numbers(line) == [value];
             ensure!(json.lines().any(is_it), "no {field} of {value} in\n{json}");
         }
     }
     let report = fs::read_to_string(installed.join("results/report.html"))?;
-    ensure!(
-        report.contains("The checks passed"),
-        "the report is\n{report}"
-    );
+    ensure!(report.contains("The checks passed"), "the report is\n{report}");
     Ok(())
 }
