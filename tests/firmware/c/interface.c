@@ -197,7 +197,7 @@ static void messages(void) {
     CHECK(chainless_message(255) == unknown && chainless_message(INT32_MAX) == unknown);
     for (chainless_status status = CHAINLESS_OTHER_MODEL; status <= CHAINLESS_LOW_ESS; status++)
         CHECK(chainless_message(status) != unknown);
-    CHECK(!strcmp(chainless_message(CHAINLESS_LOW_ESS), "fewer than 100 effective draws: sample for longer"));
+    CHECK(!strcmp(chainless_message(CHAINLESS_LOW_ESS), "fewer than 100 effective draws: sample for longer, and if you supply a gradient check it"));
 }
 
 int main(void) {

@@ -84,7 +84,7 @@ impl<T: Float, const N: usize> Bends<T, N> {
             return Turn::Free;
         }
         if phase == 0 {
-            let valley = view.log_density(&self.curved) < self.mark - T::ONE;
+            let valley = view.log_density(&self.curved) < self.mark - T::of(0.5);
             self.mark = if valley { self.mark } else { T::NAN };
         } else if phase == 1 {
             let crest = view.log_density(&self.straight);
@@ -93,7 +93,7 @@ impl<T: Float, const N: usize> Bends<T, N> {
             // A quarter of the way between the draws, along this axis alone.
             let mut place = self.straight;
             place[axis] += T::of(0.5) * (self.anchor[axis] - self.curved[axis]);
-            self.thin[axis] = view.log_density(&place) < self.mark - T::of(6.0);
+            self.thin[axis] = view.log_density(&place) < self.mark - T::of(2.5);
         } else {
             return Turn::Free;
         }

@@ -23,8 +23,9 @@ impl<S: Stored> Stored for Point<S> {
         let position = Some(reader.rest);
         reader.read_with(Floats::Finite, &mut self.position);
         let stored = match reader.copy(0_u8) {
-            4 => AnyFloat::F32(reader.copy(0.0)),
-            8 => AnyFloat::F64(reader.copy(0.0)),
+            // As bytes, since the checks on a float would link the arithmetic of its width.
+            4 => AnyFloat::F32(f32::from_le_bytes(reader.copy([0; 4]))),
+            8 => AnyFloat::F64(f64::from_le_bytes(reader.copy([0; 8]))),
             size => {
                 reader.require(size == 0);
                 AnyFloat::None
