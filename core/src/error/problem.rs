@@ -60,8 +60,8 @@ macro_rules! problems {
 
 // Listed from causes to symptoms. A new problem takes the next free code, wherever it is listed.
 problems! {
-    1 TooFewDraws "too few draws to judge: sample for longer"
-    2 NoSuchIndex "there is no parameter or value with that index: they count from 0"
+    1 TooFewDraws "too few draws to judge: sample for longer, or if there are none start the chain"
+    2 NoSuchIndex "there is no parameter or value with that name or index: indices count from 0"
     3 TargetChanged "the target changed between draws: clear the sinks after update_target"
     4 FailedConditional "a Gibbs conditional or a finite-state kernel failed: read the cause from its error()"
     5 InfiniteDensity "the log-density was +inf at a proposal: look for a division by 0, or a scale that can reach 0"
@@ -76,7 +76,7 @@ problems! {
     13 ExtremeScale "a parameter's spread is too large or small to square in its float type: change its units, or give it a proper prior"
     14 CoarsePosition "a parameter's spread is finer than its float type can step: sample its offset from a nominal value, or use f64"
     15 DuplicateChains "two chains gave the same draws: give each its own seed"
-    16 ChainsDisagree "the chains disagree: warm up for longer, and look for several modes"
+    16 ChainsDisagree "the chains disagree: check that they had the same data, warm up for longer, and look for several modes"
     17 Drift "the chain wanders without settling: give every parameter a proper prior, and warm up and sample for much longer"
     18 LowEss "fewer than 100 effective draws: sample for longer, and if you supply a gradient check it"
     19 HalvesDisagree "early and late draws disagree: warm up for longer, then clear the sinks and sample for longer"

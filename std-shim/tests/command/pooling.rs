@@ -66,3 +66,15 @@ fn what_cannot_be_pooled_is_named() {
         assert!(ran.notes.contains(reason), "{}", ran.notes);
     }
 }
+
+#[test]
+fn estimate_frames_newer_than_a_pooled_summary_are_mentioned() {
+    let stale = [history(1, &[1_000]), estimates(&device(), 0)].concat();
+    let ran = run(&["0", "1"], &[&stale, &history(2, &[2_000])]);
+    assert!(ran.notes.contains("1 later estimate frames"), "{}", ran.notes);
+}
+
+#[test]
+fn a_name_may_not_be_given_twice() {
+    assert_eq!(run(&["--names", "a,a"], &[&bare(&device())]).code, 2);
+}

@@ -229,13 +229,12 @@ impl<T: Float, const N: usize> Chart<T, N> {
     /// Spreads every coordinate with two bounds evenly between them. False if there is none.
     pub(super) fn scatter(&self, u: &mut [T; N], rng: &mut dyn Rng) -> bool {
         let mut any = false;
-        for i in 0..N {
-            let (share, window) = (variate::unit::<T>(rng), self.windows[i]);
-            u[i] = match self.constraints[i] {
-                Constraint::Between(low, high) if self.straight[i] => low + share * (high - low),
-                Constraint::Simplex(length) if self.straight[i] => {
-                    share / T::from_u32(length.into())
-                }
+        let coordinates = self.constraints.iter().zip(&self.windows).zip(self.straight);
+        for (u, ((&constraint, window), straight)) in u.iter_mut().zip(coordinates) {
+            let share = variate::unit::<T>(rng);
+            *u = match constraint {
+                Constraint::Between(low, high) if straight => low + share * (high - low),
+                Constraint::Simplex(length) if straight => share / T::from_u32(length.into()),
                 Constraint::Between(..) | Constraint::Simplex(_) => {
                     math::ln(share / (T::ONE - share))
                 }

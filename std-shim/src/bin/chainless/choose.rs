@@ -46,7 +46,7 @@ impl Source {
                 }
                 Finding::Damaged => note(
                     "passed over a frame that is damaged or cut short, or whose bytes cannot be told \
-                     from the text around them: give each byte two digits, and each line the same label",
+                     from the text around them: if no line is missing, give each byte two digits, and each line the same label",
                 ),
             }
         }
@@ -85,6 +85,14 @@ pub fn latest(sources: Vec<Source>, pool_within: bool) -> Result<Message> {
             let (place, message) = messages.pop().context("no message")?;
             eprintln!("{name}, {place}: showing {}", message.title());
             return Ok(message);
+        }
+        let newer =
+            messages.iter().rev().take_while(|(_, message)| message.run().is_none()).count();
+        if (1..messages.len()).contains(&newer) {
+            eprintln!(
+                "{name}: passed over {newer} later estimate frames, which cannot be pooled. \
+                 Its summary is older, and may be of older data"
+            );
         }
         let found = messages.into_iter().filter_map(|(place, message)| {
             Some(Candidate { origin: format!("{name}, {place}"), run: message.run()?, message })

@@ -122,6 +122,12 @@ fn show_figures<T: Float>(args: &ArgMatches, figures: &Figures<T>) -> Result<boo
             format!("the device has {count} parameters, and the names are for {}", names.len());
         command().error(ErrorKind::WrongNumberOfValues, mismatch).exit();
     }
+    if let Some((_, twice)) = names.iter().enumerate().find(|&(i, name)| names[..i].contains(name))
+    {
+        command()
+            .error(ErrorKind::ValueValidation, format!("{twice:?} names two parameters"))
+            .exit();
+    }
     let results = figures.results(names);
     if let Some(folder) = args.get_one::<PathBuf>("out") {
         Output::new(folder).overwrite(args.get_flag("overwrite")).save(&results)?;
