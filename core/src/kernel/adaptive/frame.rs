@@ -84,10 +84,6 @@ impl<T: Float, const N: usize> Frame<T, N> {
         let entries = self.shape.rows.as_flattened_mut().iter_mut();
         entries.zip(other.shape.rows.as_flattened()).for_each(|(to, &from)| *to = factor * from);
     }
-
-    pub(crate) fn ln_volume(&self) -> T {
-        self.shape.widths().into_iter().map(math::ln).sum()
-    }
 }
 
 pub(crate) fn squared_length<T: Float, const N: usize>(z: &[T; N]) -> T {

@@ -107,7 +107,7 @@ impl<T: Float, const N: usize> Mixture<T, N> {
     pub(super) fn normalise(&mut self) {
         let total: T = self.live().map(|component| component.weight).sum();
         self.live_mut().for_each(|component| component.weight /= total);
-        let ln_height = |c: &Component<T, N>| math::ln(c.weight) - c.frame.ln_volume();
+        let ln_height = |c: &Component<T, N>| math::ln(c.weight) - c.frame.shape.ln_det();
         let ln_envelope = ln_height(self.at(ENVELOPE)) + T::of(Self::LN_ENVELOPE_NORM);
         self.ln_scale = ln_envelope;
         for component in self.live_mut() {
@@ -128,7 +128,7 @@ impl<T: Float, const N: usize> Mixture<T, N> {
 
     /// The log-density at `x` of one component with this frame, on the scale of [`Self::read`].
     pub(super) fn ln_density_alone(frame: &Frame<T, N>, x: &[T; N]) -> T {
-        -frame.ln_volume()
+        -frame.shape.ln_det()
             - Self::power(BODY) * math::ln(Self::dof(BODY) + frame.squared_distance(x))
     }
 
