@@ -60,7 +60,7 @@ fn nuts<T: Float, const N: usize, R: Rng>(rng: R, steps: u64) -> Deviation {
     on_normal(Nuts::<T, N>::new(), rng, steps)
 }
 
-fn on_normal<T: Float, const N: usize, R>(
+fn on_normal<T: Float, const N: usize, R: Rng>(
     kernel: impl Kernel<[T; N], StandardNormal, R>,
     rng: R,
     steps: u64,

@@ -2,7 +2,6 @@
 
 use super::Shape;
 use super::compact;
-use super::shape::Factor;
 use crate::kernel::{Candidate, Outcome, Point};
 use crate::matrix::Cholesky;
 use crate::{Float, Rng, Target, math};
