@@ -51,7 +51,7 @@ pub use chain::{Chain, Sink};
 pub use error::{Error, Problem, SnapshotError};
 pub use estimate::{Estimate, Summary};
 pub use float::Float;
-pub use kernel::constrained::Constraint;
+pub use kernel::Constraint;
 pub use rand_core::{self, Rng};
 pub use snapshot::Snapshot;
 pub use target::Target;

@@ -2,7 +2,7 @@
 //!
 //! The true effects are Normal(mu, tau), with mu ~ Normal(0, 5) and tau ~ half-Cauchy(0, 5).
 
-use chainless::kernel::{constrained::Constrained, hamiltonian::Nuts};
+use chainless::kernel::{Constrained, Nuts};
 use chainless::target::Gradient;
 use chainless::{Constraint, Target, math};
 

@@ -2,7 +2,7 @@
 
 mod model;
 
-use chainless::kernel::{Tempering, adaptive::AdaptiveWalk};
+use chainless::kernel::{AdaptiveWalk, Tempering};
 use chainless::{Chain, sink::Modes, variate::stream};
 use chainless_std::{Error, Output, Run};
 

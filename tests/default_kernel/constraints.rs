@@ -2,9 +2,7 @@
 
 use crate::{assert_means, errors_off, summarise};
 use chainless::Constraint::{self, *};
-use chainless::kernel::adaptive::Auto;
-use chainless::kernel::constrained::Constrained;
-use chainless::kernel::{Block, Gibbs};
+use chainless::kernel::{Auto, Block, Constrained, Gibbs};
 use chainless::variate::{Normal, Variate, generator};
 use chainless::{Chain, Error, Summary, math};
 use proptest::prelude::*;

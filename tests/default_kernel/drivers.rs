@@ -2,7 +2,7 @@
 
 use crate::errors_off;
 use chainless::estimate::Pool;
-use chainless::kernel::adaptive::AdaptiveWalk;
+use chainless::kernel::AdaptiveWalk;
 use chainless::run::{Chains, Decided, Ending, MaxMcse, MinEss, Until};
 use chainless::sink::Probability;
 use chainless::{Chain, Problem, Summary, math, target};

@@ -1,7 +1,7 @@
 //! Inputs that break samplers, under both self-tuning kernels.
 
 use crate::{assert_means, draw, refusal, summarise};
-use chainless::kernel::adaptive::{AdaptiveWalk, Auto};
+use chainless::kernel::{AdaptiveWalk, Auto};
 use chainless::sink::Acceptance;
 use chainless::variate::generator;
 use chainless::{Chain, Error, Problem};

@@ -1,7 +1,7 @@
 //! The adaptive walk comes close to the oracle walk.
 
 use crate::{assert_means, summarise};
-use chainless::kernel::adaptive::{AdaptiveWalk, Shape};
+use chainless::kernel::{AdaptiveWalk, Shape};
 use chainless::{Chain, variate::generator};
 use support::measure::{DRAWS, Oracle, efficiencies, median};
 use support::posteriors::{self, Model};

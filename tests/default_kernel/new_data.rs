@@ -1,8 +1,7 @@
 //! A change of target keeps what was learnt, or starts afresh if that is of no use.
 
 use crate::{assert_means, draw, refusal};
-use chainless::kernel::Kernel;
-use chainless::kernel::adaptive::{AdaptiveWalk, Auto};
+use chainless::kernel::{AdaptiveWalk, Auto, Kernel};
 use chainless::{Chain, Problem, Summary, Target, variate::generator};
 use support::measure::{efficiencies, median};
 use support::posteriors::{calibrate, calibrate_density, calibration::readings::CHWIRUT2, square};

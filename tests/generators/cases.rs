@@ -2,9 +2,8 @@
 
 use std::array::from_fn;
 
-use chainless::kernel::hamiltonian::{Hmc, Nuts};
 use chainless::kernel::{
-    Flip, GaussianWalk, Kernel, Metropolis, RandomScan, Sweep, adaptive::Auto,
+    Auto, Flip, GaussianWalk, Hmc, Kernel, Metropolis, Nuts, RandomScan, Sweep,
 };
 use chainless::target::Gradient;
 use chainless::{Chain, Float, Rng, Target};

@@ -3,8 +3,7 @@
 use crate::targets::differences;
 use crate::{assert_moments, summarise};
 use chainless::Constraint::{self, *};
-use chainless::kernel::hamiltonian::{Hmc, Nuts};
-use chainless::kernel::{Block, Kernel, Outcome, Point, constrained::Constrained};
+use chainless::kernel::{Block, Constrained, Hmc, Kernel, Nuts, Outcome, Point};
 use chainless::sink::Map;
 use chainless::target::{Gradient, WithGradient};
 use chainless::variate::{self, generator};

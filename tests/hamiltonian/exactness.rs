@@ -2,8 +2,7 @@
 
 use crate::Family;
 use crate::targets::Gauss;
-use chainless::kernel::hamiltonian::{Hmc, Nuts};
-use chainless::kernel::{Block, Gibbs, Kernel, Point};
+use chainless::kernel::{Block, Gibbs, Hmc, Kernel, Nuts, Point};
 use chainless::target::{Gradient, WithGradient};
 use chainless::variate::{self, generator};
 use chainless::{Chain, DefaultRng, Float, Target, math};

@@ -2,7 +2,7 @@
 
 use crate::targets::Gauss;
 use crate::{Family, assert_moments, summarise};
-use chainless::kernel::hamiltonian::{Hmc, Nuts};
+use chainless::kernel::{Hmc, Nuts};
 use chainless::sink::Acceptance;
 use chainless::target::WithGradient;
 use chainless::variate::generator;

@@ -36,8 +36,7 @@ mod posteriors;
 mod targets;
 mod warm_up;
 
-use chainless::kernel::Kernel;
-use chainless::kernel::hamiltonian::{Hmc, Nuts};
+use chainless::kernel::{Hmc, Kernel, Nuts};
 use chainless::target::Gradient;
 use chainless::variate::generator;
 use chainless::{Chain, Float, Summary};

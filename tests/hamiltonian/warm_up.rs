@@ -2,8 +2,7 @@
 
 use crate::targets::Gauss;
 use crate::{Family, assert_moments, summarise};
-use chainless::kernel::hamiltonian::{Hmc, Nuts};
-use chainless::kernel::{Events, Kernel, Point};
+use chainless::kernel::{Events, Hmc, Kernel, Nuts, Point};
 use chainless::variate::generator;
 use chainless::{Chain, Float, Problem, Summary};
 

@@ -3,8 +3,7 @@
 use std::cell::Cell;
 
 use chainless::Constraint::{Between, Positive};
-use chainless::kernel::constrained::Constrained;
-use chainless::kernel::{Block, Events, Gibbs, Kernel, Outcome, Point, Slice};
+use chainless::kernel::{Block, Constrained, Events, Gibbs, Kernel, Outcome, Point, Slice};
 use chainless::variate::generator;
 use chainless::{Chain, DefaultRng, Error, Float, Problem, Summary, Target, math};
 

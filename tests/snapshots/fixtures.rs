@@ -4,9 +4,6 @@
 use chainless::Constraint::{Between, Free, Periodic};
 use chainless::chain::Resumed;
 use chainless::estimate::EstimateFrame;
-use chainless::kernel::adaptive::{AdaptiveWalk, Auto};
-use chainless::kernel::constrained::Constrained;
-use chainless::kernel::hamiltonian::{Hmc, Nuts};
 use chainless::kernel::*;
 use chainless::snapshot::{Stored, unframe};
 use chainless::{Chain, Float, Problem, Snapshot, Summary};

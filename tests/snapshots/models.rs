@@ -1,7 +1,6 @@
 //! Targets and chains that the tests share.
 
-use chainless::kernel::Kernel;
-use chainless::kernel::adaptive::Auto;
+use chainless::kernel::{Auto, Kernel};
 use chainless::snapshot::Stored;
 use chainless::target::Gradient;
 use chainless::variate::generator;

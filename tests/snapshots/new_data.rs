@@ -2,10 +2,9 @@
 
 use chainless::Constraint::{Free, Positive};
 use chainless::chain::Resumed;
-use chainless::kernel::adaptive::{AdaptiveWalk, Auto};
-use chainless::kernel::constrained::Constrained;
-use chainless::kernel::hamiltonian::Nuts;
-use chainless::kernel::{GaussianWalk, Kernel, Metropolis, Slice, Tempering};
+use chainless::kernel::{
+    AdaptiveWalk, Auto, Constrained, GaussianWalk, Kernel, Metropolis, Nuts, Slice, Tempering,
+};
 use chainless::snapshot::Stored;
 use chainless::{Chain, Problem, Summary};
 

@@ -2,10 +2,7 @@
 
 use chainless::Constraint::{Between, Free, Periodic};
 use chainless::estimate::{EstimateFrame, Marginal};
-use chainless::kernel::adaptive::{AdaptiveWalk, Auto};
-use chainless::kernel::constrained::Constrained;
-use chainless::kernel::hamiltonian::{Hmc, Nuts};
-use chainless::kernel::{Kernel, Slice, Tempering};
+use chainless::kernel::{AdaptiveWalk, Auto, Constrained, Hmc, Kernel, Nuts, Slice, Tempering};
 use chainless::sink::{Autocorrelation, Counts, Covariance};
 use chainless::snapshot::{self, Stored};
 use chainless::variate::{below, generator};

@@ -2,8 +2,7 @@
 
 use chainless::Constraint::{Between, Free, Positive};
 use chainless::SnapshotError::{self, *};
-use chainless::kernel::adaptive::{AdaptiveWalk, Auto};
-use chainless::kernel::{FiniteState, GaussianWalk, Metropolis};
+use chainless::kernel::{AdaptiveWalk, Auto, FiniteState, GaussianWalk, Metropolis};
 use chainless::variate::generator;
 use chainless::{Chain, Error, Snapshot, Summary};
 

@@ -5,9 +5,6 @@ use std::fmt::Debug;
 
 use chainless::Constraint::{AbovePrevious, Between, Free, Periodic, Positive, Simplex};
 use chainless::chain::{DefaultChain, Resumed, Step};
-use chainless::kernel::adaptive::{AdaptiveWalk, Auto};
-use chainless::kernel::constrained::Constrained;
-use chainless::kernel::hamiltonian::{Hmc, Nuts};
 use chainless::kernel::*;
 use chainless::snapshot::{Blank, Stored};
 use chainless::variate::{self, generator};

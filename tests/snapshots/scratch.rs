@@ -2,10 +2,7 @@
 
 use chainless::Constraint::Free;
 use chainless::chain::Resumed;
-use chainless::kernel::adaptive::{AdaptiveWalk, Auto};
-use chainless::kernel::constrained::Constrained;
-use chainless::kernel::hamiltonian::Hmc;
-use chainless::kernel::{Events, Kernel, Slice, Tempering};
+use chainless::kernel::{AdaptiveWalk, Auto, Constrained, Events, Hmc, Kernel, Slice, Tempering};
 use chainless::sink::Probability;
 use chainless::snapshot::Stored;
 use chainless::{Chain, Snapshot, Summary};

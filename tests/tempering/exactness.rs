@@ -1,10 +1,8 @@
 //! Tempering keeps the target, alone and beside other kernels.
 
-use chainless::kernel::adaptive::{AdaptiveWalk, Auto};
-use chainless::kernel::hamiltonian::Nuts;
 use chainless::kernel::{
-    Block, FiniteState, GaussianWalk, Gibbs, IntegerWalk, Kernel, Metropolis, Outcome, Point,
-    Slice, Tempered, Tempering,
+    AdaptiveWalk, Auto, Block, FiniteState, GaussianWalk, Gibbs, IntegerWalk, Kernel, Metropolis,
+    Nuts, Outcome, Point, Slice, Tempered, Tempering,
 };
 use chainless::target::{Split, WithGradient};
 use chainless::variate::generator;

@@ -1,6 +1,6 @@
 //! The modes sink, on exact draws and on chains.
 
-use chainless::kernel::adaptive::{AdaptiveWalk, Auto};
+use chainless::kernel::{AdaptiveWalk, Auto};
 use chainless::sink::{Mode, Modes};
 use chainless::variate::{generator, standard_normal, unit};
 use chainless::{DefaultRng, Float, Problem};

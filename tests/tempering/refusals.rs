@@ -1,7 +1,8 @@
 //! A run that cannot vouch for every mode gets no estimate, and no input breaks the kernel.
 
-use chainless::kernel::adaptive::AdaptiveWalk;
-use chainless::kernel::{Block, GaussianWalk, Gibbs, Kernel, Metropolis, Slice, Tempering};
+use chainless::kernel::{
+    AdaptiveWalk, Block, GaussianWalk, Gibbs, Kernel, Metropolis, Slice, Tempering,
+};
 use chainless::run::Chains;
 use chainless::variate::{generator, stream};
 use chainless::{Chain, Error, Problem, Summary, estimate::Pool};

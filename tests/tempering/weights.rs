@@ -1,10 +1,7 @@
 //! From a start in one mode, and with no hand tuning, every mode gets its weight.
 
 use chainless::Constraint::Between;
-use chainless::kernel::adaptive::{AdaptiveWalk, Auto};
-use chainless::kernel::constrained::Constrained;
-use chainless::kernel::hamiltonian::Nuts;
-use chainless::kernel::{GaussianWalk, Metropolis, Slice};
+use chainless::kernel::{AdaptiveWalk, Auto, Constrained, GaussianWalk, Metropolis, Nuts, Slice};
 use chainless::run::{Ending, MinEss, Until};
 use chainless::sink::{Mode, Modes};
 use chainless::target::{Split, WithGradient};

@@ -1,14 +1,13 @@
 //! Chains with the default kernel and generator.
 
 use super::Chain;
-use crate::kernel::adaptive::Auto;
-use crate::kernel::constrained::{Constrained, Constraint};
+use crate::kernel::{Auto, Constrained, Constraint};
 use crate::{Error, Float, Target, variate};
 
 /// The type that [`Chain::new`] gives, for where it must be named.
 ///
 /// ```
-/// use chainless::{Chain, chain::DefaultChain, kernel::adaptive::Auto};
+/// use chainless::{Chain, chain::DefaultChain, kernel::Auto};
 ///
 /// type Density = fn(&[f32; 2]) -> f32;
 /// const IDLE: DefaultChain<Density, f32, 2> =

@@ -1,13 +1,19 @@
 //! Markov kernels: the rules that move a chain from one state to the next.
 //!
-//! [`Metropolis`], [`FiniteState`] and [`Gibbs`] move a state. The rest combine kernels: a tuple
-//! or an array runs them in order, [`RandomScan`] picks one, [`Block`] confines one to part of the
-//! state, and [`Sweep`] gives one to each element of an array.
+//! These tune themselves in warm-up: the default [`Auto`], [`AdaptiveWalk`], [`Slice`], and with a
+//! gradient [`Nuts`] and [`Hmc`]. You tell [`Metropolis`], [`FiniteState`] and [`Gibbs`] how to move.
+//!
+//! The rest hold other kernels. A tuple or an array runs them in order, [`RandomScan`] picks one,
+//! [`Block`] confines one to part of the state, [`Sweep`] gives one to each element of an array,
+//! [`Constrained`] keeps one within bounds, and [`Tempering`] carries one between modes.
 
 mod accept;
+mod adaptive;
 mod block;
+mod constrained;
 mod finite;
 mod gibbs;
+mod hamiltonian;
 mod metropolis;
 mod outcome;
 mod point;
@@ -18,14 +24,13 @@ mod slice;
 mod stored;
 mod tempering;
 
-pub mod adaptive;
-pub mod constrained;
-pub mod hamiltonian;
-
 pub use accept::Candidate;
+pub use adaptive::{AdaptiveWalk, Auto, Shape};
 pub use block::{AsArray, Block, Element, Given, Part, Span, Sweep};
+pub use constrained::{Constrained, Constraint, Unconstrained, disperse_within};
 pub use finite::{FiniteState, ProposalMatrix, Weights};
 pub use gibbs::{Conditional, Gibbs};
+pub use hamiltonian::{Hamiltonian, Hmc, Metric, Nuts};
 pub use metropolis::Metropolis;
 pub use outcome::{Events, Outcome};
 pub use point::Point;
@@ -66,7 +71,7 @@ pub trait Kernel<S, D, R = DefaultRng> {
 
     /// Whether this kernel tunes itself, and does as well against a wall of −∞ as anywhere else.
     ///
-    /// [`Constrained`](constrained::Constrained) may then leave a coordinate in the user's units.
+    /// [`Constrained`](Constrained) may then leave a coordinate in the user's units.
     #[inline(always)]
     fn suits_walls(&self) -> bool {
         false

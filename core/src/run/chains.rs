@@ -1,9 +1,7 @@
 //! Several chains on one target.
 
 use crate::chain::{ConstrainedChain, DefaultChain};
-use crate::kernel::Kernel;
-use crate::kernel::adaptive::Auto;
-use crate::kernel::constrained::{self, Constrained};
+use crate::kernel::{Auto, Constrained, Kernel, disperse_within};
 use crate::{Chain, Constraint, DefaultRng, Error, Float, Sink, Target, target, variate};
 use core::ops::{Deref, DerefMut};
 
@@ -51,7 +49,7 @@ where
     ) -> Result<Self, Error> {
         let kernel = Constrained::new(constraints, Auto::new());
         Self::with_kernel(target, start, kernel, seed, |target, start, rng| {
-            constrained::disperse(constraints, target, start, rng)
+            disperse_within(constraints, target, start, rng)
         })
     }
 }

@@ -8,7 +8,7 @@ mod model;
 mod sensor;
 
 use chainless::chain::ConstrainedChain;
-use chainless::kernel::{adaptive::Auto, constrained::Constrained};
+use chainless::kernel::{Auto, Constrained};
 use chainless::run::{Ending, MinEss, Until};
 use chainless::{Chain, Error, Estimate, Problem, Summary, variate};
 use defmt_semihosting as _;

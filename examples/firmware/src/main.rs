@@ -7,7 +7,7 @@
 mod model;
 
 use chainless::chain::ConstrainedChain;
-use chainless::kernel::{adaptive::Auto, constrained::Constrained};
+use chainless::kernel::{Auto, Constrained};
 use chainless::{Chain, Error, Summary, variate};
 use cortex_m as _;
 use defmt_semihosting as _;

@@ -6,7 +6,7 @@ use crate::matrix::Cholesky;
 /// A factor L of a covariance L Lᵀ: a [`Cholesky`] of N² floats, or an array of N scales.
 ///
 /// ```
-/// use chainless::kernel::adaptive::AdaptiveWalk;
+/// use chainless::kernel::AdaptiveWalk;
 ///
 /// let lean: AdaptiveWalk<f32, 64, [f32; 64]> = AdaptiveWalk::diagonal();
 /// assert!(size_of_val(&lean) < 1024);

@@ -14,7 +14,7 @@ use crate::{Error, Float, Rng, Target, math};
 /// takes about N² + 3 N + 15 floats of RAM, or 4 N + 15 in its [`diagonal`](Self::diagonal) form.
 ///
 /// ```
-/// use chainless::{Chain, Summary, kernel::adaptive::AdaptiveWalk, variate::generator};
+/// use chainless::{Chain, Summary, kernel::AdaptiveWalk, variate::generator};
 ///
 /// let log_density = |x: &[f32; 2]| -0.5 * (x[0] * x[0] + 1e6 * x[1] * x[1]);
 /// let mut chain = Chain::with_kernel(log_density, [5.0, 5.0], AdaptiveWalk::new(), generator(1))?;

@@ -25,7 +25,7 @@ use chart::Chart;
 /// drops any such change that bends the posterior.
 ///
 /// ```
-/// use chainless::kernel::{adaptive::AdaptiveWalk, constrained::Constrained};
+/// use chainless::kernel::{AdaptiveWalk, Constrained};
 /// use chainless::{Chain, Constraint, variate::generator};
 ///
 /// let waiting_time = |x: &[f32; 1]| -x[0];
@@ -90,12 +90,12 @@ where
 /// [`target::disperse`] within constraints. A bad start is returned as it is, for the chain to refuse.
 ///
 /// ```
-/// use chainless::{Constraint::Between, kernel::constrained::disperse, variate::stream};
+/// use chainless::{Constraint::Between, kernel::disperse_within, variate::stream};
 ///
-/// let [x] = disperse([Between(5.0, 6.0)], &mut |_: &[f32; 1]| 0.0, [5.5], &mut stream(1, 2));
+/// let [x] = disperse_within([Between(5.0, 6.0)], &mut |_: &[f32; 1]| 0.0, [5.5], &mut stream(1, 2));
 /// assert!(5.0 < x && x < 6.0 && x != 5.5);
 /// ```
-pub fn disperse<T: Float, const N: usize>(
+pub fn disperse_within<T: Float, const N: usize>(
     constraints: [Constraint<T>; N],
     target: &mut impl Target<[T; N], Float = T>,
     start: [T; N],

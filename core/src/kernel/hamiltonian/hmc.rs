@@ -22,7 +22,7 @@ const DIVERGENCE: f64 = 500.0;
 /// the point. RAM: about N² + 5 N + 20 floats, or 6 N + 20 in the [`diagonal`](Self::diagonal) form.
 ///
 /// ```
-/// use chainless::{Chain, Summary, kernel::hamiltonian::Hmc};
+/// use chainless::{Chain, Summary, kernel::Hmc};
 /// use chainless::{target::WithGradient, variate::generator};
 ///
 /// let target = WithGradient(|&[x, y]: &[f32; 2]| (-0.5 * (x * x + y * y), [-x, -y]));

@@ -11,7 +11,7 @@ use crate::matrix::Cholesky;
 /// A dense metric removes correlations, at about N² operations a leapfrog step.
 ///
 /// ```
-/// use chainless::kernel::hamiltonian::Hmc;
+/// use chainless::kernel::Hmc;
 ///
 /// let (dense, diagonal): (Hmc<f32, 64>, Hmc<f32, 64, 256, [f32; 64]>) = Default::default();
 /// assert!(size_of_val(&dense) > 10 * size_of_val(&diagonal));

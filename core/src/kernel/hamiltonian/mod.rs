@@ -24,7 +24,7 @@ use tuning::Tuning;
 /// What [`Nuts`] and [`Hmc`] share: all but the rule `P` for how far to go.
 ///
 /// ```
-/// use chainless::{Chain, kernel::hamiltonian::Nuts, target::WithGradient, variate::generator};
+/// use chainless::{Chain, kernel::Nuts, target::WithGradient, variate::generator};
 ///
 /// let target = WithGradient(|&[x]: &[f32; 1]| (-50.0 * x * x, [-100.0 * x]));
 /// let mut chain = Chain::with_kernel(target, [5.0], Nuts::diagonal(), generator(1))?;
@@ -45,7 +45,7 @@ impl<P: Trajectory<T, N>, T: Float, const N: usize, L: Metric<T, N>> Hamiltonian
     /// An untuned kernel with whatever limit and metric its type names.
     ///
     /// ```
-    /// use chainless::kernel::hamiltonian::Nuts;
+    /// use chainless::kernel::Nuts;
     ///
     /// // Ten parameters, at most 2⁸ evaluations a step, and a diagonal metric.
     /// static KERNEL: Nuts<f32, 10, 8, [f32; 10]> = Nuts::untuned();
@@ -59,7 +59,7 @@ impl<P: Trajectory<T, N>, T: Float, const N: usize, L: Metric<T, N>> Hamiltonian
     /// [`Hmc`]. A higher one gives shorter steps, which cost more and diverge less.
     ///
     /// ```
-    /// use chainless::kernel::hamiltonian::Nuts;
+    /// use chainless::kernel::Nuts;
     ///
     /// let careful: Nuts<f32, 4> = Nuts::new().with_acceptance(0.97);
     /// ```
@@ -72,7 +72,7 @@ impl<P: Trajectory<T, N>, T: Float, const N: usize, L: Metric<T, N>> Hamiltonian
     /// Starts with this step size and a scale of 1 on every axis, and so needs no warm-up.
     ///
     /// ```
-    /// use chainless::kernel::hamiltonian::Nuts;
+    /// use chainless::kernel::Nuts;
     ///
     /// let ready: Nuts<f32, 4> = Nuts::new().with_step_size(0.5);
     /// ```

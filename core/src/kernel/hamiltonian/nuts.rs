@@ -22,7 +22,7 @@ const DIVERGENCE: f64 = 1_000.0;
 /// [`untuned`](Hamiltonian::untuned).
 ///
 /// ```
-/// use chainless::{Chain, Summary, kernel::hamiltonian::Nuts};
+/// use chainless::{Chain, Summary, kernel::Nuts};
 /// use chainless::{target::WithGradient, variate::generator};
 ///
 /// let target = WithGradient(|&[x, y]: &[f32; 2]| (-0.5 * (x * x + y * y), [-x, -y]));

@@ -34,7 +34,7 @@ const LAP: u32 = 16;
 /// target, it sends one state up the ladder and back at each step, for twice as many.
 ///
 /// ```
-/// use chainless::kernel::{Tempering, adaptive::AdaptiveWalk};
+/// use chainless::kernel::{Tempering, AdaptiveWalk};
 /// use chainless::{Chain, Summary, variate::generator};
 ///
 /// let two_wells = |&[x]: &[f32; 1]| -0.5 * (x.abs() - 20.0) * (x.abs() - 20.0);

@@ -4,7 +4,7 @@ use crate::model::{Callback, Constraints, Model, Position};
 use crate::status::*;
 use crate::{CHAINLESS_DIMENSION, checked};
 use chainless::chain::ConstrainedChain;
-use chainless::kernel::{adaptive::Auto, constrained::Constrained};
+use chainless::kernel::{Auto, Constrained};
 use chainless::{Chain, Summary, variate};
 use core::ffi::c_void;
 use core::mem::MaybeUninit;

@@ -28,7 +28,7 @@ use scout::Scout;
 /// is too much, use [`AdaptiveWalk`](super::AdaptiveWalk).
 ///
 /// ```
-/// use chainless::{Chain, Summary, kernel::adaptive::Auto, variate::generator};
+/// use chainless::{Chain, Summary, kernel::Auto, variate::generator};
 ///
 /// let log_density = |x: &[f32; 1]| -0.5 * (x[0] - 7.0) * (x[0] - 7.0);
 /// let mut chain = Chain::with_kernel(log_density, [0.0], Auto::new(), generator(1))?;

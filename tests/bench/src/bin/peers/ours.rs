@@ -1,7 +1,6 @@
 //! chainless, with every kernel at its default settings.
 
-use chainless::kernel::hamiltonian::{Hmc, Nuts};
-use chainless::kernel::{GaussianWalk, Kernel, Metropolis, adaptive::Auto};
+use chainless::kernel::{Auto, GaussianWalk, Hmc, Kernel, Metropolis, Nuts};
 use chainless::target::Gradient;
 use chainless::{Chain, Target, variate::generator};
 

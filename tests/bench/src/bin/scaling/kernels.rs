@@ -3,12 +3,9 @@
 use std::hint::black_box;
 
 use chainless::chain::DefaultChain;
-use chainless::kernel::adaptive::{AdaptiveWalk, Auto};
-use chainless::kernel::constrained::Constrained;
-use chainless::kernel::hamiltonian::{Hmc, Nuts};
 use chainless::kernel::{
-    Annealing, Block, FiniteState, Flip, GaussianWalk, Gibbs, Independence, IntegerWalk, Kernel,
-    Metropolis, RandomScan, Slice, Sweep, Tempering,
+    AdaptiveWalk, Annealing, Auto, Block, Constrained, FiniteState, Flip, GaussianWalk, Gibbs, Hmc,
+    Independence, IntegerWalk, Kernel, Metropolis, Nuts, RandomScan, Slice, Sweep, Tempering,
 };
 use chainless::matrix::Cholesky;
 use chainless::target::Gradient;

@@ -4,7 +4,7 @@ use crate::models::Bowl;
 use crate::{Kind, Probe};
 use chainless::chain::ConstrainedChain;
 use chainless::estimate::Pool;
-use chainless::kernel::{GaussianWalk, Metropolis, adaptive::Auto, constrained::Constrained};
+use chainless::kernel::{Auto, Constrained, GaussianWalk, Metropolis};
 use chainless::run::{Chains, Decided, Ending, MaxMcse, MinEss, Until};
 use chainless::sink::Probability;
 use chainless::variate::generator;

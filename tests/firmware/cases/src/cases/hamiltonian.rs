@@ -3,9 +3,7 @@
 use super::kernels::{exercise, run};
 use crate::models::{Bowl, schools};
 use crate::{Kind, Probe};
-use chainless::kernel::constrained::Constrained;
-use chainless::kernel::hamiltonian::{Hmc, Nuts};
-use chainless::kernel::{Block, Span};
+use chainless::kernel::{Block, Constrained, Hmc, Nuts, Span};
 use chainless::sink::Moments;
 use chainless::target::Gradient;
 use chainless::{Chain, Constraint, Error};

@@ -4,12 +4,9 @@ use crate::models::{Bowl, pumps};
 use crate::probe::Bits;
 use crate::{Kind, Probe};
 use chainless::chain::DefaultChain;
-use chainless::kernel::adaptive::{AdaptiveWalk, Auto};
-use chainless::kernel::constrained::Constrained;
-use chainless::kernel::{Annealing, Slice, Tempering};
 use chainless::kernel::{
-    Block, FiniteState, Flip, GaussianWalk, Independence, IntegerWalk, Kernel, Metropolis,
-    RandomScan, Sweep,
+    AdaptiveWalk, Annealing, Auto, Block, Constrained, FiniteState, Flip, GaussianWalk,
+    Independence, IntegerWalk, Kernel, Metropolis, RandomScan, Slice, Sweep, Tempering,
 };
 use chainless::matrix::Cholesky;
 use chainless::sink::Moments;
@@ -253,7 +250,7 @@ fn tempering_in_block(probe: &mut Probe) -> Result<(), Error> {
 }
 
 fn tempering_nuts(probe: &mut Probe) -> Result<(), Error> {
-    use chainless::{kernel::hamiltonian::Nuts, target::WithGradient};
+    use chainless::{kernel::Nuts, target::WithGradient};
     let bowl = WithGradient(|&[x, y]: &[f32; 2]| (-0.5 * (x * x + y * y), [-x, -y]));
     let kernel = Tempering::new([const { Nuts::<f32, 2, 4>::untuned() }; 4]);
     let chain = &mut Chain::idle(Split::new(bowl, bowl), [0.0; 2], kernel);

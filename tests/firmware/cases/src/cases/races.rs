@@ -3,9 +3,7 @@
 use crate::models::{Bowl, calibrate, pumps};
 use crate::{Kind, Probe};
 use chainless::chain::{ConstrainedChain, DefaultChain, Step};
-use chainless::kernel::{
-    GaussianWalk, Kernel, Metropolis, adaptive::Auto, constrained::Constrained,
-};
+use chainless::kernel::{Auto, Constrained, GaussianWalk, Kernel, Metropolis};
 use chainless::sink::Moments;
 use chainless::variate::{Gamma, Variate, generator, standard_normal};
 use chainless::{Chain, DefaultRng, Error, Sink, Summary, math};

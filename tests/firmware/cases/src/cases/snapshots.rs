@@ -6,11 +6,9 @@ use crate::models::Bowl;
 use crate::{Kind, Probe};
 use chainless::chain::{DefaultChain, Resumed};
 use chainless::estimate::{EstimateFrame, Marginal};
-use chainless::kernel::adaptive::{AdaptiveWalk, Auto};
-use chainless::kernel::constrained::Constrained;
-use chainless::kernel::hamiltonian::{Hmc, Nuts};
 use chainless::kernel::{
-    Block, FiniteState, GaussianWalk, Kernel, Metropolis, RandomScan, Slice, Sweep, Tempering,
+    AdaptiveWalk, Auto, Block, Constrained, FiniteState, GaussianWalk, Hmc, Kernel, Metropolis,
+    Nuts, RandomScan, Slice, Sweep, Tempering,
 };
 use chainless::sink::{Acceptance, Autocorrelation, Covariance, Probability, Quantiles};
 use chainless::snapshot::{Stored, unframe};
