@@ -16,7 +16,7 @@ pub fn all() -> impl Iterator<Item = &'static crate::Case> {
     let files = [
         controls::CASES,
         kernels::CASES,
-        CASES,
+        hamiltonian::CASES,
         sinks::CASES,
         drivers::CASES,
         snapshots::CASES,
