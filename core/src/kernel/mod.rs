@@ -71,7 +71,7 @@ pub trait Kernel<S, D, R = DefaultRng> {
 
     /// Whether this kernel tunes itself, and does as well against a wall of −∞ as anywhere else.
     ///
-    /// [`Constrained`](Constrained) may then leave a coordinate in the user's units.
+    /// [`Constrained`] may then leave a coordinate in the user's units.
     #[inline(always)]
     fn suits_walls(&self) -> bool {
         false

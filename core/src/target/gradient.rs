@@ -3,7 +3,7 @@
 use super::Target;
 use crate::Float;
 
-/// A [`Target`] that also gives its gradient, as the [Hamiltonian](crate::kernel::hamiltonian)
+/// A [`Target`] that also gives its gradient, as the [Hamiltonian](crate::kernel::Hamiltonian)
 /// kernels need.
 ///
 /// Wrap a closure in [`WithGradient`]. Implement the trait on a struct when the data will change,
