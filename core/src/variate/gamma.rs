@@ -53,8 +53,11 @@ impl<T: Float> Variate for Gamma<T> {
 #[inline(always)]
 pub(super) fn gamma_of_any_shape<T: Float>(rng: &mut (impl Rng + ?Sized), shape: T) -> T {
     // Positive floats are ordered as their bits are.
-    let small =
-        if T::IS_F32 { shape.to_f32().to_bits() < 1.0_f32.to_bits() } else { shape < T::ONE };
+    let small = if T::IS_F32 {
+        shape.to_f32().to_bits() < 1.0_f32.to_bits()
+    } else {
+        shape.to_f64().to_bits() < 1.0_f64.to_bits()
+    };
     if small { gamma_of_small_shape(rng, shape) } else { standard_gamma(rng, shape) }
 }
 

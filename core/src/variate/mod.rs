@@ -92,12 +92,11 @@ fn rarely<T: Float, V>(work: impl FnOnce() -> V) -> V {
 /// Whether x is above 0 and finite.
 #[inline(always)]
 fn is_positive<T: Float>(x: T) -> bool {
+    // One integer comparison, where floats would need two, and soft floats two calls.
     if T::IS_F32 {
-        // One integer comparison, where soft floats would make two calls.
         (1..f32::INFINITY.to_bits()).contains(&x.to_f32().to_bits())
     } else {
-        // Comparing with infinity would compile to a dozen tests of the bits.
-        x > T::ZERO && x <= T::MAX
+        (1..f64::INFINITY.to_bits()).contains(&x.to_f64().to_bits())
     }
 }
 
