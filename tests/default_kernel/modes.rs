@@ -64,3 +64,17 @@ fn more_modes_than_the_kernel_can_hold_are_refused() {
         assert_eq!(refusal(&summarise(&mut chain, 5_000)), Problem::MissedMode);
     }
 }
+
+/// A width that only appears squared fits as well with either sign.
+#[test]
+fn a_mode_with_one_sign_flipped_is_found() {
+    let twin = |x: &[f32; 5]| {
+        -5e3 * (square(x[2].abs() - 1.0) + square(x[1] - 3.0 * x[2].abs()))
+            - 0.5 * (square(x[0] - 9.0) + square(x[3] - 20.0) + square(x[4] + 9.0))
+    };
+    let found = |&seed: &u64| {
+        let summary = summarise(&mut Chain::new(twin, [1.0; 5], seed).unwrap(), 3_000);
+        summary.estimate(2).is_ok_and(|width| width.multimodal)
+    };
+    assert!((0..40).filter(found).count() >= 38);
+}

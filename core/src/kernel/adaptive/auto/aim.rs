@@ -30,7 +30,7 @@ impl Aim {
     /// How many throws a trip gets. Most get few, since the best of many favours wide modes.
     pub(super) fn throws<const N: usize>(self, rng: &mut impl Rng) -> u32 {
         match self {
-            Self::Mirror => 4 * (N * N).min(50 * N) as u32,
+            Self::Mirror => (10 * N * N.min(20)) as u32,
             _ => compact::below(rng, 9).pow(2),
         }
     }
@@ -61,7 +61,7 @@ fn mirror<T: Float, const N: usize>(x: &mut [T; N], rng: &mut impl Rng) {
     let distance = compact::below(rng, N as u32 / 2 + 1) as usize;
     for i in 0..N {
         let other = i.wrapping_add(distance);
-        if other < N && compact::below(rng, 2) == 0 {
+        if other < N && compact::below(rng, 3) == 0 {
             (x[i], x[other]) = if distance == 0 { (-x[i], -x[i]) } else { (x[other], x[i]) };
         }
     }
