@@ -6,7 +6,7 @@ use super::frame::{Frame, shifted};
 use super::survey::Survey;
 use crate::kernel::{Candidate, Events, Outcome, Point};
 use crate::matrix::Cholesky;
-use crate::{Float, Rng, Target, math};
+use crate::{Error, Float, Rng, Target, math};
 
 /// No posterior within the supported scales is this wide, and its square still fits an `f32`.
 const WIDEST: f64 = 1e17;
@@ -38,16 +38,31 @@ pub(super) struct Axis {
 }
 
 impl<T: Float, const N: usize, L: Shape<T, N>> Explorer<T, N, L> {
-    pub(crate) const IDLE: Self = Self {
-        frame: Frame::ZERO,
-        axes: [Axis { backwards: false, streak: 0 }; N],
-        next_axis: 0,
-        survey: Survey::IDLE,
-        calm_widths: [T::ZERO; N],
-        calm_height: T::ZERO,
-        calm_sweeps: 0,
-        sweeps: 0,
+    pub(crate) const IDLE: Self = {
+        assert!(N >= 1, "there must be at least one parameter");
+        Self {
+            frame: Frame::ZERO,
+            axes: [Axis { backwards: false, streak: 0 }; N],
+            next_axis: 0,
+            survey: Survey::IDLE,
+            calm_widths: [T::ZERO; N],
+            calm_height: T::ZERO,
+            calm_sweeps: 0,
+            sweeps: 0,
+        }
     };
+
+    /// Refuses a point from which no chain can start, and otherwise starts cold there.
+    pub(crate) fn begin(
+        &mut self,
+        point: &mut Point<[T; N]>,
+        target: &mut impl Target<[T; N], Float = T>,
+    ) -> Result<(), Error> {
+        point.check_finite()?;
+        point.check(target)?;
+        self.start_cold(point.position());
+        Ok(())
+    }
 
     /// Starts at `x`, knowing nothing but its magnitudes.
     pub(crate) fn start_cold(&mut self, x: &[T; N]) {
@@ -83,8 +98,9 @@ impl<T: Float, const N: usize, L: Shape<T, N>> Explorer<T, N, L> {
         if self.is_unbounded() { events | Events::UNBOUNDED } else { events }
     }
 
+    /// Whether it has run off without limit, as it does on an improper posterior.
     #[inline(never)]
-    fn is_unbounded(&self) -> bool {
+    pub(crate) fn is_unbounded(&self) -> bool {
         self.frame.shape.is_too_thin()
             || self.calm_widths.iter().any(|&width| width > T::of(WIDEST / 100.0))
     }

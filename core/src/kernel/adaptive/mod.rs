@@ -7,6 +7,7 @@ mod auto;
 mod compact;
 pub(super) mod explorer;
 pub(super) mod frame;
+pub(super) mod learner;
 pub(super) mod shape;
 mod stored;
 mod survey;

@@ -1,7 +1,8 @@
-//! Snapshots of the explorer and the adaptive walk.
+//! Snapshots of the explorer, the learner and the adaptive walk.
 
 use super::explorer::Explorer;
 use super::frame::Frame;
+use super::learner::Learner;
 use super::survey::{Probe, Survey};
 use super::{AdaptiveWalk, Shape};
 use crate::Float;
@@ -9,7 +10,7 @@ use crate::snapshot::{Floats, Layout, Reader, Stored, Writer};
 
 /// Raise these with any change to what is in the scratch section, or to what it means.
 const EXPLORER_SCRATCH: u8 = 1;
-const WALK_SCRATCH: u8 = 1;
+const LEARNER_SCRATCH: u8 = 1;
 
 impl<T: Float, const N: usize, L: Stored> Stored for Frame<T, N, L> {
     const LAYOUT: Layout = Layout::named("frame").room::<T>(N).then::<L>();
@@ -97,6 +98,20 @@ impl<T: Float> Survey<T> {
     }
 }
 
+/// A kernel stores its own state between the learner's explorer and its age.
+impl<T, const N: usize, L> Learner<T, N, L> {
+    pub(crate) fn write_age(&self, writer: &mut Writer<'_>) {
+        self.age.write(writer);
+        writer.scratch(LEARNER_SCRATCH, |writer| self.retargeted.write(writer));
+    }
+
+    pub(crate) fn read_age(&mut self, reader: &mut Reader<'_>) {
+        self.age.read(reader);
+        reader.set(&mut self.retargeted, false);
+        reader.scratch(LEARNER_SCRATCH, |reader| self.retargeted.read(reader));
+    }
+}
+
 impl<T: Float, const N: usize, L: Shape<T, N> + Stored> Stored for AdaptiveWalk<T, N, L> {
     const LAYOUT: Layout = Layout::named("adaptive walk")
         .then::<Explorer<T, N, L>>()
@@ -104,16 +119,14 @@ impl<T: Float, const N: usize, L: Shape<T, N> + Stored> Stored for AdaptiveWalk<
         .scratch(1);
 
     fn write(&self, writer: &mut Writer<'_>) {
-        self.explorer.write(writer);
-        (self.scale, self.age).write(writer);
-        writer.scratch(WALK_SCRATCH, |writer| self.retargeted.write(writer));
+        self.learner.explorer.write(writer);
+        self.scale.write(writer);
+        self.learner.write_age(writer);
     }
 
     fn read(&mut self, reader: &mut Reader<'_>) {
-        self.explorer.read(reader);
+        self.learner.explorer.read(reader);
         reader.read_with(Floats::Positive, &mut self.scale);
-        self.age.read(reader);
-        reader.set(&mut self.retargeted, false);
-        reader.scratch(WALK_SCRATCH, |reader| self.retargeted.read(reader));
+        self.learner.read_age(reader);
     }
 }

@@ -2,8 +2,8 @@
 
 use super::Shape;
 use super::compact;
-use super::explorer::Explorer;
-use crate::kernel::{Events, Kernel, Outcome, Point};
+use super::learner::Learner;
+use crate::kernel::{Kernel, Outcome, Point};
 use crate::matrix::Cholesky;
 use crate::{Error, Float, Rng, Target, math};
 
@@ -26,13 +26,9 @@ use crate::{Error, Float, Rng, Target, math};
 /// ```
 #[derive(Clone, Debug)]
 pub struct AdaptiveWalk<T, const N: usize, L = Cholesky<T, N>> {
-    pub(super) explorer: Explorer<T, N, L>,
+    pub(super) learner: Learner<T, N, L>,
     /// Multiplies the steps that would suit a Gaussian posterior.
     pub(super) scale: T,
-    /// Warm-up steps since the explorer arrived, or 0 before that.
-    pub(super) age: u32,
-    /// Whether the data has changed since the last warm-up step.
-    pub(super) retargeted: bool,
 }
 
 impl<T: Float, const N: usize> AdaptiveWalk<T, N> {
@@ -56,30 +52,18 @@ impl<T: Float, const N: usize, L: Shape<T, N>> Default for AdaptiveWalk<T, N, L>
 }
 
 impl<T: Float, const N: usize, L: Shape<T, N>> AdaptiveWalk<T, N, L> {
-    const UNTUNED: Self = {
-        assert!(N >= 1, "a chain needs at least one parameter");
-        Self { explorer: Explorer::IDLE, scale: T::ZERO, age: 0, retargeted: false }
-    };
+    const UNTUNED: Self = Self { learner: Learner::IDLE, scale: T::ZERO };
 
     /// About the steps that a walk needs to measure its shape once: 3 N for each effective draw.
     const MEMORY: u32 = (if L::HOLDS_CORRELATION { 20 * N * (N + 3) } else { 100 * N }) as u32;
+    /// The age at which the frame is good enough.
+    const SETTLED: u32 = 1_000 * N as u32;
 
-    fn warnings(&self) -> Events {
-        match self.age {
-            0 => self.explorer.warnings(),
-            age if age < 1_000 * N as u32 => Events::UNSETTLED,
-            _ => Events::empty(),
-        }
-    }
-
-    fn learn(&mut self, x: &[T; N], accepted: bool) {
-        self.age = self.age.saturating_add(1);
-        let rate = T::of(2.0) / T::from_u32(self.age.saturating_add(Self::MEMORY));
-        self.explorer.frame.learn(x, rate, T::of(30.0), T::ONE);
+    fn rescale(&mut self, accepted: bool) {
         // The best acceptance rate falls from 0.44 in one dimension to 0.234 in many.
         let best = T::of(0.234) + T::of(0.2) / T::from_u32(N as u32);
         let miss = if accepted { T::ONE - best } else { -best };
-        let gain = T::ONE / math::sqrt(T::from_u32(self.age) + T::of(25.0));
+        let gain = T::ONE / math::sqrt(T::from_u32(self.learner.age) + T::of(25.0));
         self.scale =
             (self.scale * (T::ONE + gain * miss)).at_least(T::of(1e-6)).at_most(T::of(100.0));
     }
@@ -93,31 +77,26 @@ where
     L: Shape<T, N>,
 {
     fn start(&mut self, point: &mut Point<[T; N]>, target: &mut D) -> Result<(), Error> {
-        point.check_finite()?;
-        point.check(target)?;
-        self.explorer.start_cold(point.position());
-        (self.scale, self.age, self.retargeted) = (T::ONE, 0, false);
-        Ok(())
+        self.scale = T::ONE;
+        self.learner.begin(point, target)
     }
 
     fn step(&mut self, point: &mut Point<[T; N]>, target: &mut D, rng: &mut R) -> Outcome {
-        self.explorer.frame.walk(point, target, self.scale, rng).with(self.warnings())
+        let outcome = self.learner.explorer.frame.walk(point, target, self.scale, rng);
+        outcome.with(self.learner.warnings(Self::SETTLED))
     }
 
     fn tune(&mut self, point: &mut Point<[T; N]>, target: &mut D, rng: &mut R) -> Outcome {
-        if self.age == 0 {
-            let outcome = self.explorer.step(point, target, rng);
-            self.age = self.explorer.has_arrived().into();
-            return outcome.with(self.warnings());
+        if self.learner.is_exploring() {
+            let outcome = self.learner.explore(1, point, target, rng);
+            return outcome.with(self.learner.warnings(Self::SETTLED));
         }
         let outcome = self.step(point, target, rng);
-        let failed = self.explorer.frame.has_failed(point.position(), self.retargeted);
-        let shrunk = self.retargeted && self.scale < T::of(0.1);
-        if failed || shrunk || !compact::height(point, target).is_finite() {
-            self.explorer.start(point.position());
-            (self.scale, self.age, self.retargeted) = (T::ONE, 0, false);
+        if self.learner.restart_if_lost(self.scale < T::of(0.1), point, target) {
+            self.scale = T::ONE;
         } else {
-            self.learn(point.position(), outcome.accepted > 0);
+            self.learner.learn(point.position(), Self::MEMORY, T::of(30.0));
+            self.rescale(outcome.accepted > 0);
         }
         outcome
     }
@@ -128,8 +107,6 @@ where
 
     fn retarget(&mut self, point: &mut Point<[T; N]>, target: &mut D) {
         compact::height(point, target);
-        self.explorer.rebase();
-        self.retargeted = self.age > 0;
-        self.age = self.age.min(900 * N as u32);
+        self.learner.loosen(900 * N as u32);
     }
 }

@@ -72,7 +72,7 @@ impl<K: Stored, T: Float, const N: usize> Stored for Constrained<K, T, N> {
                 reader.read_with(Floats::Finite, &mut window.spread);
             }
         }
-        reader.require(constraint::check(self.chart.constraints()).is_ok());
+        reader.require(constraint::check(&self.chart.constraints).is_ok());
         reader.set(&mut self.chart.followed, 100);
         reader.set(&mut self.bends.clock, Bends::<T, N>::END);
         reader.set_revision(&mut self.revision, false);

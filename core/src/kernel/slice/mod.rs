@@ -4,9 +4,9 @@ mod line;
 mod stored;
 
 use super::adaptive::Shape;
-use super::adaptive::explorer::Explorer;
 use super::adaptive::frame::shifted;
-use super::{Events, Kernel, Outcome, Point};
+use super::adaptive::learner::Learner;
+use super::{Kernel, Outcome, Point};
 use crate::matrix::Cholesky;
 use crate::{Error, Float, Rng, Target, variate};
 
@@ -37,11 +37,7 @@ const WIDTH: f64 = 4.0;
 #[derive(Clone, Debug)]
 pub struct Slice<T, const N: usize, L = Cholesky<T, N>> {
     /// Finds the posterior. Its frame holds the axes, each about a standard deviation long.
-    explorer: Explorer<T, N, L>,
-    /// Warm-up steps since the explorer arrived, or 0 before that.
-    age: u32,
-    /// Whether the data has changed since the explorer arrived.
-    retargeted: bool,
+    learner: Learner<T, N, L>,
 }
 
 impl<T: Float, const N: usize> Slice<T, N> {
@@ -65,10 +61,7 @@ impl<T: Float, const N: usize, L: Shape<T, N>> Default for Slice<T, N, L> {
 }
 
 impl<T: Float, const N: usize, L: Shape<T, N>> Slice<T, N, L> {
-    const UNTUNED: Self = {
-        assert!(N >= 1, "a chain needs at least one parameter");
-        Self { explorer: Explorer::IDLE, age: 0, retargeted: false }
-    };
+    const UNTUNED: Self = Self { learner: Learner::IDLE };
 
     /// The draws that the explorer's frame is worth, and the age at which the frame is good enough.
     const MEMORY: u32 = 10 + if L::HOLDS_CORRELATION { 4 * N as u32 } else { 0 };
@@ -76,14 +69,17 @@ impl<T: Float, const N: usize, L: Shape<T, N>> Slice<T, N, L> {
 
     /// The length of the interval that each axis starts from, in that parameter's units.
     pub fn widths(&self) -> [T; N] {
-        self.explorer.frame.shape.widths().map(|sd| T::of(WIDTH) * sd)
+        self.learner.explorer.frame.shape.widths().map(|sd| T::of(WIDTH) * sd)
     }
 
-    fn warnings(&self) -> Events {
-        match self.age {
-            0 => self.explorer.warnings(),
-            age if age < Self::SETTLED => Events::UNSETTLED,
-            _ => Events::empty(),
+    /// Shrinks each axis along which a `jump` was tiny. An average is slow to forget an axis that is
+    /// far too long, as new data can leave.
+    fn shrink_idle_axes(&mut self, jump: &[T; N]) {
+        let shape = &mut self.learner.explorer.frame.shape;
+        for (axis, jump) in shape.whiten(jump).into_iter().enumerate() {
+            if jump.abs() < T::of(0.03) {
+                shape.stretch(axis, |_| T::of(0.6));
+            }
         }
     }
 }
@@ -96,18 +92,14 @@ where
     L: Shape<T, N>,
 {
     fn start(&mut self, point: &mut Point<[T; N]>, target: &mut D) -> Result<(), Error> {
-        point.check_finite()?;
-        point.check(target)?;
-        self.explorer.start_cold(point.position());
-        (self.age, self.retargeted) = (0, false);
-        Ok(())
+        self.learner.begin(point, target)
     }
 
     fn step(&mut self, point: &mut Point<[T; N]>, target: &mut D, rng: &mut R) -> Outcome {
-        let shape = &self.explorer.frame.shape;
+        let shape = &self.learner.explorer.frame.shape;
         // A random direction makes the sweep reversible, which tempering a block needs.
         let backwards = N > 1 && variate::below(rng, 2) == 0;
-        let mut sweep = Outcome::REJECTED.with(self.warnings());
+        let mut sweep = Outcome::REJECTED.with(self.learner.warnings(Self::SETTLED));
         for turn in 0..N {
             let axis = if backwards { N - 1 - turn } else { turn };
             let outcome = line::update(point, target, rng, |&(mut x), t| {
@@ -121,36 +113,17 @@ where
     }
 
     fn tune(&mut self, point: &mut Point<[T; N]>, target: &mut D, rng: &mut R) -> Outcome {
-        if self.age == 0 {
+        if self.learner.is_exploring() {
             // As many evaluations as a sweep costs.
-            let mut outcome = Outcome::NONE;
-            for _ in 0..5 * N {
-                outcome = outcome.and(self.explorer.step(point, target, rng));
-            }
-            self.age = self.explorer.has_arrived().into();
-            return outcome.with(self.warnings());
+            let outcome = self.learner.explore(5 * N, point, target, rng);
+            return outcome.with(self.learner.warnings(Self::SETTLED));
         }
         let from = *point.position();
         let outcome = self.step(point, target, rng);
-        let frame = &mut self.explorer.frame;
-        if frame.has_failed(point.position(), self.retargeted)
-            || self.retargeted && outcome.accepted == 0
-            || !point.log_density(target).is_finite()
-        {
-            self.explorer.start(point.position());
-            (self.age, self.retargeted) = (0, false);
-        } else {
-            self.age = self.age.saturating_add(1);
-            let rate = T::of(2.0) / T::from_u32(self.age.saturating_add(Self::MEMORY));
-            frame.learn(point.position(), rate, T::of(10.0), T::ONE);
-            if self.age < Self::SETTLED {
-                // An average is slow to forget an axis that is far too long, as new data can leave.
-                let jumps = frame.shape.whiten(&shifted(point.position(), -T::ONE, &from));
-                for (axis, jump) in jumps.into_iter().enumerate() {
-                    if jump.abs() < T::of(0.03) {
-                        frame.shape.stretch(axis, |_| T::of(0.6));
-                    }
-                }
+        if !self.learner.restart_if_lost(outcome.accepted == 0, point, target) {
+            self.learner.learn(point.position(), Self::MEMORY, T::of(10.0));
+            if self.learner.age < Self::SETTLED {
+                self.shrink_idle_axes(&shifted(point.position(), -T::ONE, &from));
             }
         }
         outcome
@@ -158,8 +131,6 @@ where
 
     fn retarget(&mut self, point: &mut Point<[T; N]>, target: &mut D) {
         point.log_density(target);
-        self.explorer.rebase();
-        self.retargeted = self.age > 0;
-        self.age = self.age.min(Self::MEMORY);
+        self.learner.loosen(Self::MEMORY);
     }
 }

@@ -43,7 +43,6 @@ pub struct Annealing<T, const N: usize> {
 impl<T: Float, const N: usize> Annealing<T, N> {
     /// A search from `start`, which the first [`run`](Self::run) checks.
     pub const fn new(start: [T; N]) -> Self {
-        const { assert!(N >= 1, "a search needs at least one parameter") };
         Self {
             explorer: Explorer::IDLE,
             point: Point::new(start),
@@ -67,17 +66,14 @@ impl<T: Float, const N: usize> Annealing<T, N> {
         rng: &mut impl Rng,
     ) -> Result<[T; N], Error> {
         if self.heat.is_none() {
-            self.point.check_finite()?;
-            self.point.check(target)?;
+            self.explorer.begin(&mut self.point, target)?;
             self.height = self.point.log_density(target);
-            self.explorer.start_cold(&self.best);
             self.heat = Some(Heat::new(T::ONE, T::ZERO, T::ZERO));
         }
         for _ in 0..steps {
             self.step(target, rng);
         }
-        let warnings = self.explorer.warnings();
-        if self.descents == 0 && warnings.contains(crate::kernel::Events::UNBOUNDED) {
+        if self.descents == 0 && self.explorer.is_unbounded() {
             return Err(Problem::Drift.into());
         }
         Ok(self.best)

@@ -115,10 +115,8 @@ where
     T: Float,
 {
     fn start(&mut self, point: &mut Point<[T; N]>, target: &mut D) -> Result<(), Error> {
-        point.check_finite()?;
-        point.check(target)?;
-        self.explorer.start_cold(point.position());
-        (self.sampler.mixture.len, self.sampler.in_company) = (0, false);
+        self.explorer.begin(point, target)?;
+        (self.sampler.mixture.len, self.sampler.in_block) = (0, false);
         self.revision = point.revision();
         Ok(())
     }

@@ -15,7 +15,7 @@ pub(super) struct Sampler<T, const N: usize> {
     /// How often global moves were accepted in warm-up.
     pub(super) acceptance: T,
     /// Whether other kernels move the point too. The excess then changes with the rest of the state.
-    pub(super) in_company: bool,
+    pub(super) in_block: bool,
     /// The mixture's reading of the chain's point, and that point's revision.
     here: Reading<T>,
     revision: Option<u32>,
@@ -45,7 +45,7 @@ impl<T: Float, const N: usize> Sampler<T, N> {
         mixture: Mixture::EMPTY,
         usual_excess: T::ZERO,
         acceptance: T::ZERO,
-        in_company: false,
+        in_block: false,
         here: Reading::ZERO,
         revision: None,
     };
@@ -65,7 +65,7 @@ impl<T: Float, const N: usize> Sampler<T, N> {
     /// moves away from such a place are seldom accepted.
     #[inline(never)]
     fn local_chance(&self, excess: T) -> T {
-        if self.in_company {
+        if self.in_block {
             return T::of(0.5);
         }
         let most = T::of(0.8);

@@ -27,7 +27,7 @@ impl<T: Float, const N: usize> Stored for Auto<T, N> {
 
     fn write(&self, writer: &mut Writer<'_>) {
         let mixture = &self.sampler.mixture;
-        self.sampler.in_company.write(writer);
+        self.sampler.in_block.write(writer);
         writer.put_is_current(self.revision);
         (mixture.len as u8).write(writer);
         if self.is_exploring() {
@@ -44,7 +44,7 @@ impl<T: Float, const N: usize> Stored for Auto<T, N> {
     }
 
     fn read(&mut self, reader: &mut Reader<'_>) {
-        self.sampler.in_company.read(reader);
+        self.sampler.in_block.read(reader);
         reader.load_revision(&mut self.revision);
         let len = usize::from(reader.copy(0_u8));
         reader.require(len <= CAPACITY && len != BODY);

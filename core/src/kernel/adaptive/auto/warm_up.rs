@@ -16,7 +16,7 @@ impl<T: Float, const N: usize> Auto<T, N> {
     ) -> Outcome {
         if point.revision() != self.revision {
             // Another kernel has changed the state, and with it every height that was known.
-            self.sampler.in_company = true;
+            self.sampler.in_block = true;
             self.scout.point.edit();
             let height = compact::height(point, target);
             if !self.is_exploring() && height.is_finite() {
