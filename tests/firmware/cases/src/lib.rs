@@ -54,7 +54,9 @@ pub struct Case {
 pub enum Kind {
     /// Links nothing forbidden, gives the host's bits, and keeps to its budget.
     Single,
-    /// The same, but works in `f64`.
+    /// The same, and does so on the micro:bit too, in 16 KiB of RAM.
+    Compact,
+    /// As `Single`, but works in `f64`.
     Double,
     /// A run that a speed target needs. It has no budget line, and runs only on Arm at opt-level 3.
     Race,

@@ -103,7 +103,8 @@ fn cases_table(figures: &Figures) -> Table {
         let figure = |chip| Some(format!("{:.0}", of(figures.cost(name, chip, opt)?)));
         Some(Chip::ALL.into_iter().map(figure).collect::<Option<Vec<_>>>()?.join(" / "))
     };
-    let cases = cases::all().filter(|case| matches!(case.kind, Kind::Single | Kind::Double));
+    let cases = cases::all()
+        .filter(|case| matches!(case.kind, Kind::Single | Kind::Compact | Kind::Double));
     let rows = cases.map(|case| Row {
         name: format!("`{}`", case.name),
         cells: COLUMNS.into_iter().map(|column| cell(case.name, column)).collect(),

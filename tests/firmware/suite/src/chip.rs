@@ -6,15 +6,18 @@ pub enum Chip {
     M4F,
     M0,
     RV32,
+    /// The M0's code on a true Cortex-M0 with 16 KiB of RAM, where instructions are not counted.
+    Microbit,
 }
 
 impl Chip {
+    /// Those that run every case.
     pub const ALL: [Self; 3] = [Self::M4F, Self::M0, Self::RV32];
 
     pub fn target(self) -> &'static str {
         match self {
             Self::M4F => "thumbv7em-none-eabihf",
-            Self::M0 => "thumbv6m-none-eabi",
+            Self::M0 | Self::Microbit => "thumbv6m-none-eabi",
             Self::RV32 => "riscv32imac-unknown-none-elf",
         }
     }
@@ -26,6 +29,7 @@ impl Chip {
             // A Cortex-M3 runs the M0's code unchanged, and its board has the RAM and the timer.
             Self::M0 => "qemu-system-arm -M mps2-an385 -icount shift=7",
             Self::RV32 => "qemu-system-riscv32 -M virt -bios none -icount shift=0",
+            Self::Microbit => "qemu-system-arm -M microbit",
         }
     }
 
@@ -33,15 +37,16 @@ impl Chip {
         match self {
             // 128 ns at 25 MHz. More than two ticks make the count exact.
             Self::M4F | Self::M0 => 3.2,
-            Self::RV32 => 1.0,
+            Self::RV32 | Self::Microbit => 1.0,
         }
     }
 
-    /// Where flash and RAM begin.
-    pub fn origins(self) -> [u32; 2] {
+    /// Where flash begins, where RAM begins, and how many bytes of RAM a program may use.
+    pub fn memory(self) -> [u32; 3] {
         match self {
-            Self::M4F | Self::M0 => [0, 0x2000_0000],
-            Self::RV32 => [0x8000_0000, 0x8040_0000],
+            Self::M4F | Self::M0 => [0, 0x2000_0000, 256 << 10],
+            Self::RV32 => [0x8000_0000, 0x8040_0000, 256 << 10],
+            Self::Microbit => [0, 0x2000_0000, 16 << 10],
         }
     }
 }

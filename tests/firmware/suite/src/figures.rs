@@ -2,7 +2,7 @@
 
 use crate::chip::{Chip, Opt};
 use crate::jobs::{Checks, in_parallel};
-use crate::program::Program;
+use crate::program::{Program, builds};
 use crate::proof;
 use anyhow::{Context, Result, ensure};
 use cases::{Case, Kind, Probe};
@@ -41,14 +41,7 @@ impl Figures {
         let mut jobs = Vec::new();
         // The races are last in the list and take longest, so they go first.
         for (&case, digest) in cases.iter().zip(on_host).rev() {
-            for (chip, opt) in
-                Chip::ALL.into_iter().flat_map(|chip| Opt::ALL.map(|opt| (chip, opt)))
-            {
-                let is_race = matches!(case.kind, Kind::Race | Kind::Baseline);
-                if !is_race || (opt == Opt::Fast && chip != Chip::RV32) {
-                    jobs.push((Program { case, chip, opt }, digest));
-                }
-            }
+            jobs.extend(Program::all(case).map(|program| (program, digest)));
         }
         let costs = in_parallel(&jobs, |(program, digest)| {
             let cost = checks.note(program, measure(program, *digest, checks))??;
@@ -62,6 +55,7 @@ impl Figures {
 
     /// What a case costs above an empty program, if it ran.
     pub fn cost(&self, case: &str, chip: Chip, opt: Opt) -> Option<Cost> {
+        assert!(cases::all().any(|known| known.name == case), "there is no case {case}");
         let (cost, empty) = (self.0.get(&(case, chip, opt))?, self.0.get(&("empty", chip, opt))?);
         Some(Cost {
             flash: cost.flash - empty.flash,
@@ -74,7 +68,7 @@ impl Figures {
     }
 
     fn check_instruments(&self) -> Result<()> {
-        for (chip, opt) in Chip::ALL.into_iter().flat_map(|chip| Opt::ALL.map(|opt| (chip, opt))) {
+        for (chip, opt) in builds(&Chip::ALL, &Opt::ALL) {
             let cost = self.cost("known_cost", chip, opt).context("the known case did not run")?;
             let counted =
                 [cost.mean, cost.worst].iter().all(|count| (1000.0..1010.0).contains(count));

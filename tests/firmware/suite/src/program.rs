@@ -3,7 +3,7 @@
 use crate::chip::{Chip, Opt};
 use crate::shell::{checkout, command, output, run, scratch};
 use anyhow::{Context, Result};
-use cases::{Case, Probe};
+use cases::{Case, Kind, Probe};
 use object::{Object, ObjectSection, ObjectSymbol};
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -53,21 +53,38 @@ impl Image {
     }
 }
 
+/// Each of these chips at each of these levels.
+pub fn builds(chips: &[Chip], opts: &[Opt]) -> Vec<(Chip, Opt)> {
+    chips.iter().flat_map(|&chip| opts.iter().map(move |&opt| (chip, opt))).collect()
+}
+
 impl Program {
+    /// The programs that a case is built as.
+    pub fn all(case: &'static Case) -> impl Iterator<Item = Self> {
+        use Chip::{M0, M4F, Microbit, RV32};
+        let builds = match case.kind {
+            Kind::Race | Kind::Baseline => builds(&[M4F, M0], &[Opt::Fast]),
+            Kind::Compact | Kind::Instrument => builds(&[M4F, M0, RV32, Microbit], &Opt::ALL),
+            Kind::Single | Kind::Double | Kind::Control(_) => builds(&Chip::ALL, &Opt::ALL),
+        };
+        builds.into_iter().map(move |(chip, opt)| Self { case, chip, opt })
+    }
+
     fn beside_library(&self, file: &str) -> PathBuf {
         scratch(self.chip.target()).join(self.opt.profile()).join(file)
     }
 
     fn elf(&self) -> PathBuf {
-        self.beside_library(self.case.name).with_extension("elf")
+        self.beside_library(&format!("{}-{:?}.elf", self.case.name, self.chip))
     }
 
     fn linker(&self) -> Command {
-        let [flash, ram] = self.chip.origins();
+        let [flash, ram, length] = self.chip.memory();
         let mut linker = Command::new(&*LINKER);
         linker.args(["-flavor", "gnu", "--gc-sections", "--threads=1"]);
         linker.arg(format!("--defsym=ORIGIN_OF_FLASH={flash}"));
         linker.arg(format!("--defsym=ORIGIN_OF_RAM={ram}"));
+        linker.arg(format!("--defsym=LENGTH_OF_RAM={length}"));
         linker.arg(format!("--defsym=case=case_{}", self.case.name));
         linker.arg("-T").arg(checkout("tests/firmware/cases/link.x"));
         linker.arg(self.beside_library("libcases.a"));

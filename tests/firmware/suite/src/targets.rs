@@ -1,6 +1,6 @@
 //! What the project sets out to meet, whatever today's figures are.
 
-use crate::chip::Chip::{self, M0, M4F};
+use crate::chip::Chip::{self, M0, M4F, Microbit};
 use crate::chip::Opt::{Fast, Small};
 use crate::figures::{Cost, Figures};
 
@@ -44,7 +44,7 @@ pub fn all(figures: &Figures) -> Vec<Target> {
         alone("Walk and moments, N = 2: statics", AtMost(160.0), small("walk_with_moments", |c| c.ram)),
         alone("Starting a 16 KiB chain: stack", AtMost(2.0 * KIB), either("default_16k_start", |c| c.stack)),
         alone("NUTS on eight schools, with moments: statics", AtMost(3.0 * KIB), either("nuts_schools", |c| c.ram)),
-        alone("NUTS on eight schools: statics and stack on the M0", AtMost(16.0 * KIB), figures.cost("nuts_schools", M0, Fast).map(|c| c.ram + c.stack)),
+        alone("NUTS on eight schools: statics and stack on the M0", AtMost(16.0 * KIB), figures.cost("nuts_schools", Microbit, Fast).map(|c| c.ram + c.stack)),
         race("Walk and moments, N = 2: a step", AtMost(90.0), mean("race_walk_2", M4F), mean("rand_distr_walk_2", M4F)),
         race("Walk and moments, N = 8: a step", AtMost(240.0), mean("race_walk_8", M4F), mean("rand_distr_walk_8", M4F)),
         race("Walk and moments, N = 2: a step on the M0", TimesFewer(2.5), mean("race_walk_2", M0), better("rand_distr_walk_2", "polar_walk_2")),

@@ -1,11 +1,11 @@
-//! QEMU's MPS2 boards.
+//! QEMU's MPS2 boards, and its micro:bit.
 
 use core::arch::{asm, global_asm};
 
 // The vector table, as far as the hard fault.
 global_asm!(".section .start, \"a\"", ".word top_of_stack, reset, fault, fault");
 
-/// The board's first timer, which counts down at 25 MHz.
+// The first timer of an MPS2, which counts down at 25 MHz. The micro:bit ignores these writes.
 const TIMER_CONTROL: *mut u32 = 0x4000_0000 as _;
 const TIMER_VALUE: *mut u32 = 0x4000_0004 as _;
 const TIMER_RELOAD: *mut u32 = 0x4000_0008 as _;

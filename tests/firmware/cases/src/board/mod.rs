@@ -10,7 +10,6 @@ use crate::Probe;
 use core::hint::black_box;
 
 const PAINT: u32 = 0xc0de_57ac;
-const PAINTED_WORDS: usize = 64 * 1024;
 
 // Operations of the semihosting interface, and the one reason for stopping that means success.
 const WRITE_CHARACTER: u32 = 0x03;
@@ -20,6 +19,8 @@ const APPLICATION_EXIT: usize = 0x2_0026;
 unsafe extern "C" {
     /// The case that the suite chose when it linked this program. It says whether it succeeded.
     safe fn case(probe: &mut Probe) -> bool;
+    /// The first word after the statics.
+    static mut bottom_of_stack: u32;
 }
 
 #[unsafe(no_mangle)]
@@ -27,10 +28,10 @@ extern "C" fn main() -> ! {
     chip::start_clock();
     let mut probe = Probe::default();
 
-    let top = chip::stack_pointer();
-    let bottom = top.wrapping_sub(PAINTED_WORDS);
+    let (bottom, top) = (&raw mut bottom_of_stack, chip::stack_pointer());
+    let words = top.addr().saturating_sub(bottom.addr()) / size_of::<u32>();
     // SAFETY: the RAM under the stack pointer is unused, and no interrupt is enabled.
-    (0..PAINTED_WORDS).for_each(|i| unsafe { bottom.add(i).write_volatile(PAINT) });
+    (0..words).for_each(|i| unsafe { bottom.wrapping_add(i).write_volatile(PAINT) });
     let succeeded = case(&mut probe);
     let mut deepest = bottom;
     // SAFETY: as above.
@@ -41,7 +42,8 @@ extern "C" fn main() -> ! {
 
     let bytes = (&raw const probe).expose_provenance();
     (0..size_of::<Probe>()).for_each(|i| chip::semihost(WRITE_CHARACTER, bytes + i));
-    exit(if succeeded { APPLICATION_EXIT } else { 0 })
+    let has_overflowed = deepest == bottom;
+    exit(if succeeded && !has_overflowed { APPLICATION_EXIT } else { 0 })
 }
 
 #[unsafe(no_mangle)]
