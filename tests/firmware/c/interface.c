@@ -27,8 +27,16 @@ static float bowl(const float *x, void *context) {
 
 static float constant(const float *x, void *context) { return (void)x, *(float *)context; }
 
+/* A save that cannot begin must leave the last snapshot in its buffer. */
+static void saving_gives(void *storage, chainless_status status) {
+    uint8_t kept = 7;
+    size_t length;
+    CHECK(chainless_save(storage, &kept, 1, &length) == status && kept == 7);
+}
+
 static float calls_back(const float *x, void *context) {
     CHECK(chainless_clear(sampler) == CHAINLESS_BUSY);
+    saving_gives(sampler, CHAINLESS_BUSY);
     return bowl(x, context);
 }
 
@@ -61,6 +69,7 @@ static void every_call_gives(void *storage, chainless_status status) {
     CHECK(chainless_data_changed(storage) == status);
     CHECK(chainless_get_estimate(storage, 0, &estimate) == status);
     CHECK(chainless_get_quantile(storage, 0, 0.5f, &quantile) == status);
+    saving_gives(storage, status);
 }
 
 static void bad_storage(void) {

@@ -117,12 +117,14 @@ unsafe fn fill(
 ) -> Status {
     attempt(|| {
         let (buffer, length) = (checked(buffer)?.as_ptr(), checked(length)?);
+        // The buffer may hold the last good snapshot, so it is touched only once there is a sampler.
         // SAFETY: the caller has `size` bytes there, and Rust needs them to hold values.
-        let buffer = unsafe {
-            buffer.write_bytes(0, size);
-            slice::from_raw_parts_mut(buffer, size)
-        };
-        let written = unsafe { storage::with(storage, |sampler| write(sampler, buffer)) }?;
+        let written = unsafe {
+            storage::with(storage, |sampler| {
+                buffer.write_bytes(0, size);
+                write(sampler, slice::from_raw_parts_mut(buffer, size))
+            })
+        }?;
         unsafe { length.write(written.map_err(of_error)?) };
         Ok(())
     })
