@@ -37,6 +37,7 @@ fn exit_codes_tell_failures_apart() {
         (&[], &short, 1, "too few draws"),
         (&["--jason"], &good, 2, "--jason"),
         (&["--names", "gain"], &good, 2, "has 2 parameters"),
+        (&["--names", "a,a"], &good, 2, "names two parameters"),
         (&["missing.log"], &good, 3, "missing.log"),
     ] {
         let ran = run(args, &[input]);

@@ -73,8 +73,3 @@ fn estimate_frames_newer_than_a_pooled_summary_are_mentioned() {
     let ran = run(&["0", "1"], &[&stale, &history(2, &[2_000])]);
     assert!(ran.notes.contains("1 later estimate frames"), "{}", ran.notes);
 }
-
-#[test]
-fn a_name_may_not_be_given_twice() {
-    assert_eq!(run(&["--names", "a,a"], &[&bare(&device())]).code, 2);
-}
