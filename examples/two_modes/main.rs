@@ -24,7 +24,7 @@ fn main() -> Result<(), Error> {
     println!("{}", results.table().with_exact([mean]));
     for (index, (chain, modes)) in chains.iter().zip(&modes).enumerate() {
         println!("chain {}: {} round trips", index + 1, chain.kernel().round_trips());
-        for mode in modes.estimate().map_err(chainless::Error::from)? {
+        for mode in modes.estimate()? {
             let ([centre], [spread]) = (mode.centre, mode.spread);
             println!("  {centre:6.2} ± {spread:.2}  weight {:.3}", mode.weight);
         }

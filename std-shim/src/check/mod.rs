@@ -8,8 +8,8 @@
 //! | a model in both float types | [`f32_matches_f64`] |
 //! | a gradient | [`gradient()`] |
 //!
-//! Each of these is set to fail a right model for at most a share [`FALSE_ALARM_RATE`] of seeds. A
-//! run that the diagnostics refuse fails too.
+//! The first four are statistical, and are set to fail a right model for at most a share
+//! [`FALSE_ALARM_RATE`] of seeds. A run that the diagnostics refuse fails too.
 
 mod calibration;
 mod gradient;

@@ -14,7 +14,7 @@ pub struct Comparison {
 /// Fails on the least likely comparison, if it is too unlikely for so many (Bonferroni's rule).
 pub fn judge(comparisons: Vec<Comparison>) -> Result<(), Failure> {
     let limit = FALSE_ALARM_RATE / comparisons.len() as f64;
-    let worst = (comparisons.into_iter()).min_by(|a, b| a.p_value.total_cmp(&b.p_value));
+    let worst = comparisons.into_iter().min_by(|a, b| a.p_value.total_cmp(&b.p_value));
     match worst {
         None => Err(Failure::general("there is nothing to check")),
         Some(worst) if worst.p_value < limit => Err(worst.failure),

@@ -121,7 +121,7 @@ impl<T: Float> Results<T> {
 
     /// Each name with its estimate, in order.
     pub fn estimates(&self) -> impl Iterator<Item = (&str, Result<Estimate<T>, Problem>)> {
-        (self.parameters.iter()).map(|parameter| (parameter.name.as_str(), parameter.estimate))
+        self.parameters.iter().map(|parameter| (parameter.name.as_str(), parameter.estimate))
     }
 
     /// The root cause of any refusals. A constant column does not count if another has an estimate.

@@ -8,6 +8,7 @@ use unicode_width::UnicodeWidthStr;
 
 pub(super) const HEADINGS: [&str; 9] =
     ["mean", "exact", "MCSE", "sd", "5%", "median", "95%", "ESS", "R-hat"];
+/// The column that is shown only where exact means were given.
 pub(super) const EXACT: usize = 1;
 
 /// Named estimates, to print. Each row has the digits that its MCSE supports, and a refused

@@ -20,6 +20,7 @@ use recorder::Recorder;
 
 /// Steps between looks at the progress bar and at the files.
 const STRETCH: u64 = 256;
+/// What a thread has for the model, before room is added for the chain and its sinks.
 const BASE_STACK: usize = 8 << 20;
 
 /// A plan for sampling chains in parallel, and the names of `N` columns to report.
@@ -121,7 +122,7 @@ impl<const N: usize> Run<N> {
     {
         const { assert!(M > 0, "there must be at least one chain") };
         let files = self.create_files(M)?;
-        let bar = progress_bar((self.warm_up.saturating_add(self.draws)).saturating_mul(M as u64));
+        let bar = progress_bar(self.warm_up.saturating_add(self.draws).saturating_mul(M as u64));
         let failed = AtomicBool::new(false);
         let stretches = |steps: u64| {
             (0..steps.div_ceil(STRETCH))

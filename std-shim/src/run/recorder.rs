@@ -13,6 +13,7 @@ const LAGS: usize = 40;
 /// Lags cost more than most samplers do, and this many draws already give a smooth plot.
 const DRAWS_FOR_LAGS: u64 = 50_000;
 
+/// All that a [`Results`] needs of one chain, and its CSV file if it has one.
 pub(super) struct Recorder<T, const N: usize> {
     summary: Box<Summary<T, N>>,
     covariance: Box<Covariance<T, N>>,

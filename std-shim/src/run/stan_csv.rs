@@ -69,7 +69,7 @@ impl<const N: usize> StanCsv<N> {
         }
         header.push('\n');
         let mut file = File::create_new(&path).map_err(Error::at(&path))?;
-        (file.write_all(header.as_bytes())).map_err(Error::at(&path))?;
+        file.write_all(header.as_bytes()).map_err(Error::at(&path))?;
         Ok(Self {
             path,
             file: Ok(file),
@@ -88,11 +88,11 @@ impl<const N: usize> StanCsv<N> {
     pub fn finish(mut self) -> Result<(), Error> {
         self.write(self.rows.len());
         let file = std::mem::replace(&mut self.file, Err(io::ErrorKind::Other.into()));
-        (file.and_then(|file| file.sync_data())).map_err(Error::at(&self.path))
+        file.and_then(|file| file.sync_data()).map_err(Error::at(&self.path))
     }
 
     fn push_number(&mut self, value: f64) {
-        (self.rows).extend_from_slice(zmij::Buffer::new().format(value).as_bytes());
+        self.rows.extend_from_slice(zmij::Buffer::new().format(value).as_bytes());
     }
 
     /// Appends a row, and returns its slack, counted back from its end.
@@ -141,7 +141,7 @@ impl<T: Float, const N: usize> Sink<[T; N]> for &mut StanCsv<N> {
             // Stretch the earlier rows to the end of their page, so that this one starts the next.
             let room = self.slack.map_or(0, |slack| {
                 let room = PAGE.saturating_sub(self.offset + earlier);
-                (self.rows).splice(slack..slack, std::iter::repeat_n(b'0', room));
+                self.rows.splice(slack..slack, std::iter::repeat_n(b'0', room));
                 room
             });
             self.write(earlier + room);

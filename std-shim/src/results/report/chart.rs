@@ -114,6 +114,6 @@ impl Axis {
     fn longest_label(&self) -> u32 {
         let Range { start, end } = self.range();
         let ends = [start.floor() + 0.1, end.floor() + 0.1];
-        (ends.map(|place| self.label(place).len() as u32).into_iter()).fold(1, u32::max)
+        ends.map(|place| self.label(place).len() as u32).into_iter().fold(1, u32::max)
     }
 }

@@ -81,7 +81,7 @@ fn distribution<T: Float>(marginals: &[Marginal<T>]) -> Option<Chart> {
 
     let total: f64 = marginals.iter().map(|m| m.count() as f64).sum();
     let bar = |bin: usize| {
-        let draws = (chains.iter().zip(marginals)).map(|(c, m)| c[bin] * m.count() as f64);
+        let draws = chains.iter().zip(marginals).map(|(c, m)| c[bin] * m.count() as f64);
         [edge(bin), edge(bin + 1), draws.sum::<f64>() / total]
     };
     let outline = |shares: &Vec<f64>| {
