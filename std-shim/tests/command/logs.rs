@@ -80,12 +80,13 @@ fn other_lines_may_come_between_the_parts_of_a_frame() {
 }
 
 #[test]
-fn line_endings_and_encodings_do_not_matter() {
+fn line_endings_spaces_and_encodings_do_not_matter() {
     let summary = device();
     let text = log(&framed(&summary), 32, STYLES[8], "température 21 °C\n");
     let windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
     for bytes in [
         text.replace('\n', "\r").into_bytes(),
+        text.replace(' ', "\u{a0}").into_bytes(),
         [b"\xff\x00\xc1\xa5 noise at reset\n", text.as_bytes()].concat(),
         windows.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         windows.encode_utf16().flat_map(u16::to_be_bytes).collect(),

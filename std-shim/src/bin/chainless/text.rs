@@ -45,8 +45,10 @@ pub fn readings(log: &str) -> impl Iterator<Item = Reading> {
     let log = COLOUR.replace_all(log, "").replace("\r\n", "\n");
     let mut readings = BTreeMap::<_, Reading>::new();
     for (line, number) in log.split(['\n', '\r']).zip(1..) {
+        // Text that is copied from a web page has no-break spaces.
+        let line = line.replace(char::is_whitespace, " ");
         let words: Vec<_> =
-            WORD.find_iter(line).map(|word| (word.start(), word.as_str())).collect();
+            WORD.find_iter(&line).map(|word| (word.start(), word.as_str())).collect();
         for (index, notation) in NOTATIONS.iter().enumerate() {
             let groups = notation.groups(&words);
             let longest = groups.iter().max_by_key(|group| group.bytes.len());
