@@ -1,6 +1,7 @@
 //! Running the cases, and what they cost.
 
 use crate::chip::{Chip, Opt};
+use crate::examples::least;
 use crate::jobs::{Checks, in_parallel};
 use crate::program::{Program, builds};
 use crate::proof;
@@ -21,8 +22,13 @@ pub struct Cost {
     calls_per_unit: f64,
 }
 
-/// The cost of each program that ran.
-pub struct Figures(HashMap<(&'static str, Chip, Opt), Cost>);
+/// Everything that was measured.
+pub struct Figures {
+    /// The cost of each program that ran.
+    costs: HashMap<(&'static str, Chip, Opt), Cost>,
+    /// The flash of the default chain and `Summary`, in firmware of their own.
+    pub default_flash: Option<f64>,
+}
 
 impl Figures {
     /// Links and runs each case everywhere that its kind asks for.
@@ -48,7 +54,10 @@ impl Figures {
             Some(((program.case.name, program.chip, program.opt), cost))
         });
 
-        let figures = Self(costs.into_iter().flatten().collect());
+        let figures = Self {
+            costs: costs.into_iter().flatten().collect(),
+            default_flash: checks.note("the least firmware", least::flash()),
+        };
         checks.note("the instruments", figures.check_instruments());
         figures
     }
@@ -56,7 +65,8 @@ impl Figures {
     /// What a case costs above an empty program, if it ran.
     pub fn cost(&self, case: &str, chip: Chip, opt: Opt) -> Option<Cost> {
         assert!(cases::all().any(|known| known.name == case), "there is no case {case}");
-        let (cost, empty) = (self.0.get(&(case, chip, opt))?, self.0.get(&("empty", chip, opt))?);
+        let of = |case| self.costs.get(&(case, chip, opt));
+        let (cost, empty) = (of(case)?, of("empty")?);
         Some(Cost {
             flash: cost.flash - empty.flash,
             ram: cost.ram - empty.ram,

@@ -34,7 +34,7 @@ pub fn all(figures: &Figures) -> Vec<Target> {
         Target { name, limit, figure: baseline.and(figure), baseline }
     };
     vec![
-        alone("Default chain and `Summary`, N = 4: flash", AtMost(24.0 * KIB), small("default_untimed", |c| c.flash)),
+        alone("Default chain and `Summary`, N = 4: flash", AtMost(24.0 * KIB), figures.default_flash),
         alone("Default chain and `Summary`, N = 4: statics", AtMost(7.0 * KIB), small("default_with_summary", |c| c.ram)),
         alone("Default chain and `Summary`, N = 4: stack", AtMost(2.0 * KIB), small("default_with_summary", |c| c.stack)),
         alone("Default chain and `Summary`, N = 4: worst step", AtMost(50_000.0), either("default_with_summary", |c| c.worst)),

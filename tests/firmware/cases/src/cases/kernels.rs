@@ -18,7 +18,6 @@ use core::hint::black_box;
 cases! {
     Kind::Single => [
         default_with_summary,
-        default_untimed,
         adaptive_with_moments,
         walk_with_moments,
         default_16k_start,
@@ -105,17 +104,6 @@ fn with_moments<K: Kernel<[f32; N], Bowl>, const N: usize>(
 fn default_with_summary(probe: &mut Probe) -> Result<(), Error> {
     let chain = in_static!(DefaultChain<Bowl, f32, 4> = Chain::idle(Bowl, [0.0; 4], Auto::new()));
     with_summary(probe, chain, in_static!(Summary<f32, 4> = Summary::new()))
-}
-
-/// As firmware would use them. The timing around each call above takes flash of its own.
-fn default_untimed(probe: &mut Probe) -> Result<(), Error> {
-    let chain = in_static!(DefaultChain<Bowl, f32, 4> = Chain::idle(Bowl, [0.0; 4], Auto::new()));
-    let summary = in_static!(Summary<f32, 4> = Summary::new());
-    chain.start(black_box([0.0; 4]), generator(black_box(42)))?;
-    chain.warm_up(black_box(4_000));
-    chain.sample(black_box(2_000), &mut *summary);
-    probe.keep(black_box(summary.estimate(black_box(0))?).mean);
-    Ok(())
 }
 
 fn default_f64(probe: &mut Probe) -> Result<(), Error> {

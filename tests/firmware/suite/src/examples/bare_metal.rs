@@ -23,7 +23,7 @@ pub fn check(target: &str) -> Result<()> {
 
     // Both sides print enough digits to tell any two floats apart.
     let bits = |text| Vec::from_iter(numbers(text).into_iter().map(f32::to_bits));
-    let device = cargo_run("examples/firmware", target)?;
+    let device = cargo_run("examples/firmware", target, &[])?;
     ensure!(bits(&device) == bits(&host), "the device printed\n{device}\nand the host\n{host}");
     Ok(())
 }

@@ -20,10 +20,11 @@ pub fn check_header(record: bool) -> Result<()> {
     builder.generate()?.write(&mut header);
 
     let path = library.join("chainless.h");
-    if record {
+    // The C builds are reading it meanwhile, so it is written only if it must be.
+    if std::fs::read(&path)? != header {
+        ensure!(record, "chainless.h is out of date: run with --record");
         std::fs::write(&path, &header)?;
     }
-    ensure!(std::fs::read(path)? == header, "chainless.h is out of date: run with --record");
     Ok(())
 }
 

@@ -1,10 +1,11 @@
 //! `examples/embassy` must follow its sensor while interrupts bring new readings.
 
 use super::{cargo_run, numbers};
+use crate::chip::Chip;
 use anyhow::{Result, ensure};
 
 pub fn check() -> Result<()> {
-    let report = cargo_run("examples/embassy", "thumbv7em-none-eabihf")?;
+    let report = cargo_run("examples/embassy", Chip::M4F.target(), &[])?;
     let mut followed = 0;
     for line in report.lines() {
         // A refusal has fewer numbers. It is a fair answer, but not a usual one.

@@ -3,8 +3,10 @@
 mod bare_metal;
 mod c;
 mod embassy;
+pub mod least;
 mod uplink;
 
+use crate::chip::Chip::{M0, M4F};
 use crate::shell::{checkout, command, output};
 use anyhow::Result;
 
@@ -12,8 +14,8 @@ use anyhow::Result;
 pub type Check = (&'static str, fn(bool) -> Result<()>);
 
 pub const CHECKS: &[Check] = &[
-    ("example_m0", |_| bare_metal::check("thumbv6m-none-eabi")),
-    ("example_m4f", |_| bare_metal::check("thumbv7em-none-eabihf")),
+    ("example_m0", |_| bare_metal::check(M0.target())),
+    ("example_m4f", |_| bare_metal::check(M4F.target())),
     ("example_embassy", |_| embassy::check()),
     ("example_uplink", |_| uplink::check()),
     ("c_header", c::check_header),
@@ -23,9 +25,9 @@ pub const CHECKS: &[Check] = &[
 ];
 
 /// What `cargo run --release` prints in an example's folder.
-fn cargo_run(folder: &str, target: &str) -> Result<String> {
+fn cargo_run(folder: &str, target: &str, options: &[&str]) -> Result<String> {
     let mut cargo = command(900, "cargo run --release --target");
-    output(cargo.arg(target).current_dir(checkout(folder)))
+    output(cargo.arg(target).args(options).current_dir(checkout(folder)))
 }
 
 /// The words of `text` that are numbers.

@@ -1,7 +1,8 @@
 //! The `uplink` firmware's snapshot must resume on the host, and `chainless` must read its log.
 
 use super::bare_metal::model::{BOUNDS, CHWIRUT2, NAMES, START};
-use super::numbers;
+use super::{cargo_run, numbers};
+use crate::chip::Chip;
 use crate::shell::{checkout, command, output, scratch};
 use anyhow::{Context, Result, ensure};
 use chainless::chain::Resumed;
@@ -14,9 +15,8 @@ pub fn check() -> Result<()> {
     let mut install = command(900, "cargo install --quiet --locked --debug --force --path");
     output(install.arg(checkout("std-shim")).arg("--root").arg(&installed))?;
 
-    for target in ["thumbv6m-none-eabi", "thumbv7em-none-eabihf"] {
-        let mut cargo = command(900, "cargo run --release --example uplink --target");
-        let log = output(cargo.arg(target).current_dir(checkout("examples/firmware")))?;
+    for chip in [Chip::M0, Chip::M4F] {
+        let log = cargo_run("examples/firmware", chip.target(), &["--example", "uplink"])?;
         let summary = resume(&log)?;
         let frames = String::from_iter(
             log.split_inclusive('\n').filter(|line| !line.starts_with("summary")),
