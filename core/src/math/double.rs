@@ -23,9 +23,10 @@ pub(super) fn exp(x: f64) -> f64 {
         let r = (x - steps * (LN_2_HIGH / 64.0)) - steps * (LN_2_LOW / 64.0);
         let square = r * r;
         let rest = (0.5 + r * (1.0 / 6.0)) + square * (1.0 / 24.0 + r * (1.0 / 120.0));
-        let knot = POWERS[bits as usize % 64];
-        let mantissa = knot + knot * (r + square * rest);
-        f64::from_bits(mantissa.to_bits().wrapping_add((bits >> 6) << 52))
+        // Scaling the knot, not the result, lets a processor do it beside the polynomial.
+        let knot = POWERS[bits as usize % 64].to_bits().wrapping_add((bits >> 6) << 52);
+        let knot = f64::from_bits(knot);
+        knot + (knot * r + knot * square * rest)
     } else {
         libm::exp(x)
     }
@@ -45,6 +46,7 @@ pub(super) fn ln(x: f64) -> f64 {
     let r = ((mantissa * u64::from(reciprocal)) << 2) as i64 as f64 * (1.0 / (1_u128 << 64) as f64);
     let square = r * r;
     let far = (r * (1.0 / 7.0) - 1.0 / 6.0) - square * 0.125;
-    let rest = (r * (1.0 / 3.0) - 0.5) + square * ((r * 0.2 - 0.25) + square * far);
-    (exponent * LN_2 + ln_knot) + (r + square * rest)
+    let near = square * (r * (1.0 / 3.0) - 0.5);
+    let rest = (square * square) * ((r * 0.2 - 0.25) + square * far);
+    (exponent * LN_2 + ln_knot) + (r + (near + rest))
 }
