@@ -4,16 +4,25 @@ use super::rarely;
 use crate::math::{self, compile_time};
 use crate::{Float, Rng};
 
-const CELLS: usize = 64;
+/// ln(k / cells), for k from 0 to the number of cells.
+const fn ln_edges<const EDGES: usize>() -> [f64; EDGES] {
+    let (mut edges, mut k) = ([-0.0; EDGES], 1);
+    edges[0] = f64::NEG_INFINITY;
+    while k < EDGES - 1 {
+        edges[k] = compile_time::ln(k as f64 / (EDGES - 1) as f64);
+        k += 1;
+    }
+    edges
+}
 
-/// The bits of ln(k / 64) as an `f32`. Those of negative numbers grow as the numbers fall, and
-/// those of positive numbers are below them all.
-static LN_EDGES: [u32; CELLS + 1] = {
-    let mut edges = [(-0.0_f32).to_bits(); CELLS + 1];
-    edges[0] = f32::NEG_INFINITY.to_bits();
-    let mut k = 1;
-    while k < CELLS {
-        edges[k] = (compile_time::ln(k as f64 / CELLS as f64) as f32).to_bits();
+static DOUBLE_EDGES: [f64; 257] = ln_edges();
+
+/// As the bits of an `f32`, which a processor without floats compares quickly. Those of negative
+/// numbers grow as the numbers fall, and those of positive numbers are below them all.
+static SINGLE_EDGES: [u32; 65] = {
+    let (exact, mut edges, mut k) = (ln_edges::<65>(), [0; 65], 0);
+    while k < 65 {
+        edges[k] = (exact[k] as f32).to_bits();
         k += 1;
     }
     edges
@@ -21,8 +30,8 @@ static LN_EDGES: [u32; CELLS + 1] = {
 
 /// True with probability min(1, exp(`log_probability`)); false for NaN.
 ///
-/// The first six bits of a uniform draw settle 63 calls in 64 by integer comparisons. The rest
-/// extend it to 64 bits, so probabilities keep their accuracy down to about 10⁻¹⁸.
+/// The first bits of a uniform draw settle 63 calls in 64 from a table, and in `f64` 255 in 256. The
+/// rest extend it to 64 bits, so probabilities keep their accuracy down to about 10⁻¹⁸.
 ///
 /// ```
 /// use chainless::variate::{generator, log_chance};
@@ -34,20 +43,26 @@ static LN_EDGES: [u32; CELLS + 1] = {
 #[inline(always)]
 pub fn log_chance<T: Float>(rng: &mut (impl Rng + ?Sized), log_probability: T) -> bool {
     let word = rng.next_u32();
-    let cell = (word >> (32 - CELLS.ilog2())) as usize;
-    // Rounding keeps order, so strict comparisons that hold in `f32` hold exactly.
-    let bits = log_probability.to_f32().to_bits();
-    if bits > LN_EDGES[cell] {
-        false
-    } else if bits < LN_EDGES[cell + 1] {
-        // Of the NaNs, only those with a positive sign get here.
-        bits as i32 <= f32::INFINITY.to_bits() as i32
+    if T::IS_F32 {
+        let (cell, bits) = ((word >> 26) as usize, log_probability.to_f32().to_bits());
+        if bits > SINGLE_EDGES[cell] {
+            return false;
+        } else if bits < SINGLE_EDGES[cell + 1] {
+            // Of the NaNs, only those with a positive sign get here.
+            return bits as i32 <= f32::INFINITY.to_bits() as i32;
+        }
     } else {
-        rarely::<T, _>(
-            #[inline(always)]
-            move || settle(word, rng.next_u32(), log_probability),
-        )
+        let (cell, value) = ((word >> 24) as usize, log_probability.to_f64());
+        if value < DOUBLE_EDGES[cell] {
+            return false;
+        } else if value > DOUBLE_EDGES[cell + 1] {
+            return true;
+        }
     }
+    rarely::<T, _>(
+        #[inline(always)]
+        move || settle(word, rng.next_u32(), log_probability),
+    )
 }
 
 /// Compares a 64-bit uniform with the probability itself.
@@ -62,8 +77,11 @@ mod tests {
 
     #[test]
     fn edges_are_the_nearest_logarithms() {
-        for (k, &bits) in LN_EDGES.iter().enumerate() {
+        for (k, &bits) in SINGLE_EDGES.iter().enumerate() {
             assert_eq!(f32::from_bits(bits), libm::log(k as f64 / 64.0) as f32);
+        }
+        for (k, &edge) in DOUBLE_EDGES.iter().enumerate() {
+            assert!((libm::exp(edge) - k as f64 / 256.0).abs() < 1e-15, "{k}");
         }
     }
 }

@@ -64,8 +64,8 @@ impl<T: Float> Proposal<T> {
     fn passes_squeeze(&self) -> bool {
         let Self { z, t, word } = *self;
         const WORDS: f64 = 4_294_967_296.0;
-        let rough = T::of(if T::IS_F32 { 0.002 * WORDS } else { -0.0 });
-        z * z * (T::of(0.084 * WORDS) * t * t + rough) < T::from_u32(word | 1) * (T::ONE - t.abs())
+        z * z * (T::of(0.084 * WORDS) * t * t + T::of(0.002 * WORDS))
+            < T::from_u32(word | 1) * (T::ONE - t.abs())
     }
 
     /// A looser squeeze in integers, for |t| below ½.
@@ -91,22 +91,21 @@ impl<T: Float> Proposal<T> {
             T::of(3.0) * (math::ln(root) - (root - T::ONE)) - t * t * (T::of(3.0) + t)
         };
         // False if t is −1 or less.
-        T::ONE - fine_unit_from::<T>(word) < math::exp(T::of(0.5) * z * z + d * shortfall)
+        math::ln(T::ONE - fine_unit_from::<T>(word)) < T::of(0.5) * z * z + d * shortfall
     }
 }
 
-/// 1 / √(9d), or in `f32` up to 0.2% more.
+/// 1 / √(9d), or up to 0.2% more.
 #[inline(always)]
 fn spread<T: Float>(d: T) -> T {
-    if T::IS_F32 {
-        // Halving the exponent guesses the root, and a Newton step refines it. The constants give
-        // the least excess for which no result is too small.
-        let d = d.to_f32();
-        let guess = f32::from_bits(0x5ec8_1800_u32.wrapping_sub(d.to_bits() >> 1));
-        T::from_f32(guess * (0.909_748 - d * guess * guess))
+    // Halving the exponent guesses the root, and a Newton step refines it. The constants give the
+    // least excess for which no result is too small.
+    let guess = if T::IS_F32 {
+        T::from_f32(f32::from_bits(0x5ec8_1800_u32.wrapping_sub(d.to_f32().to_bits() >> 1)))
     } else {
-        T::of(1.0 / 3.0) / math::sqrt(d)
-    }
+        T::of(f64::from_bits((0x5fd9_0300_u64 << 32).wrapping_sub(d.to_f64().to_bits() >> 1)))
+    };
+    guess * (T::of(0.909_748) - d * guess * guess)
 }
 
 #[cfg(test)]
@@ -120,8 +119,15 @@ mod tests {
     #[test]
     fn the_rough_spread_is_never_too_small() {
         for d in shapes() {
-            let ratio = f64::from(spread(d)) * 3.0 * libm::sqrt(d.into());
-            assert!((1.0..1.002).contains(&ratio), "{d}: {ratio}");
+            let wide = f64::from(d);
+            for (d, spread) in [
+                (wide, spread(d).into()),
+                (wide, spread(wide)),
+                (wide * 1e269, spread(wide * 1e269)),
+            ] {
+                let ratio = spread * 3.0 * libm::sqrt(d);
+                assert!((1.0..1.002).contains(&ratio), "{d}: {ratio}");
+            }
         }
     }
 
