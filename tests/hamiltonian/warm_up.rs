@@ -121,3 +121,18 @@ fn two_hundred_parameters_warm_up_in_a_thousand_steps() {
         Chain::with_kernel(target, [1.0_f32; 200], Nuts::diagonal(), generator(1)).unwrap();
     assert_moments(&summarise(&mut chain, 2_000), &target.truth());
 }
+
+#[test]
+fn near_a_normal_hmc_gets_more_than_an_effective_draw_from_a_gradient() {
+    let target = Gauss::<20>::new(std::array::from_fn(|i| 1.3_f64.powi(i as i32)), 0.9);
+    for seed in 0..5 {
+        let mut chain =
+            Chain::with_kernel(target, [1.0_f32; 20], Hmc::new(), generator(seed)).unwrap();
+        let summary = summarise(&mut chain, 20_000);
+        assert_moments(&summary, &target.truth());
+        let before = chain.target().evaluations;
+        chain.sample(20_000, |_: &[f32; 20]| ());
+        let gradients = (chain.target().evaluations - before) as f32;
+        assert!(summary.estimate(0).unwrap().ess > gradients, "{gradients}");
+    }
+}

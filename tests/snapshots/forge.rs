@@ -94,7 +94,7 @@ impl Later {
 
     /// Replaces a scratch section by one of another revision and length.
     pub fn scratch(&mut self) -> &mut Self {
-        assert_eq!(self.bytes[self.at], 1, "not at a scratch section");
+        assert!((1..9).contains(&self.bytes[self.at]), "not at a scratch section");
         let length = u32::from_le_bytes(*self.bytes[self.at + 1..].first_chunk().unwrap());
         let later = [9, 3, 0, 0, 0, 0xde, 0xad, 0xff];
         self.bytes.splice(self.at..self.at + 5 + length as usize, later);

@@ -41,7 +41,8 @@ pub trait Gradient<S>: Target<S> {
     /// The value of [`log_density`](Target::log_density), and its derivative by each number in
     /// `state`, laid out as a state.
     ///
-    /// Only the part that a Hamiltonian kernel moves is read, and only where the density is finite.
+    /// Only the part that a Hamiltonian kernel moves is read. Where the density is not finite the
+    /// gradient may be anything, such as zeros or NaN, that is the same each time.
     fn log_density_and_gradient(&mut self, state: &S) -> (Self::Float, S);
 
     /// Moves any angle that has run off one end of its range back in at the other, so that

@@ -71,10 +71,25 @@ pub fn standard_normal<T: Float>(rng: &mut (impl Rng + ?Sized)) -> T {
 /// ```
 #[inline(always)]
 pub fn standard_normals<T: Float, const N: usize>(rng: &mut (impl Rng + ?Sized)) -> [T; N] {
+    normals_from(rng, random_bits::<T>)
+}
+
+/// [`standard_normals`] at one word each, which spaces `f64` draws as widely as `f32` ones. The
+/// spacing moves a smooth average only by about its square, 10⁻¹⁴.
+#[inline(always)]
+pub(crate) fn thrifty_normals<T: Float, const N: usize>(rng: &mut impl Rng) -> [T; N] {
+    normals_from(rng, |rng| u64::from(rng.next_u32()) * 0x1_0000_0001)
+}
+
+#[inline(always)]
+fn normals_from<T: Float, const N: usize, R: Rng + ?Sized>(
+    rng: &mut R,
+    draw_bits: impl Fn(&mut R) -> u64,
+) -> [T; N] {
     // Taking all the bits first loads and stores the generator's state only once.
     let mut bits = [0; N];
     for bits in &mut bits {
-        *bits = random_bits::<T>(rng);
+        *bits = draw_bits(rng);
     }
     let mut draws = [T::ZERO; N];
     for i in 0..N {

@@ -12,17 +12,18 @@ pub trait Trajectory<T, const N: usize> {
     const MOST_STEPS: u32;
     /// The mean acceptance probability that suits this rule.
     const ACCEPTANCE: f32;
+    /// The step size beyond which this rule gains nothing, even on a unit normal.
+    const LONGEST_STEP: f32;
 
     /// Forgets any tuning.
     fn forget(&mut self) {}
 
-    /// Sets out from `launch`. If the outcome is an acceptance, `stop` holds the chain's next place.
+    /// Sets out from `site`, which becomes the chain's next place if the outcome is an acceptance.
     fn follow(
         &mut self,
         leapfrog: &mut Leapfrog<'_, impl Metric<T, N>, impl Gradient<[T; N], Float = T>>,
-        launch: Phase<T, N>,
         pace: Pace<T>,
-        stop: &mut Site<T, N>,
+        site: &mut Site<T, N>,
         rng: &mut impl Rng,
     ) -> Trip<T>;
 }
@@ -41,6 +42,13 @@ pub struct Trip<T> {
     pub(super) outcome: Outcome,
     /// The mean acceptance probability, which only warm-up needs.
     pub(super) acceptance: T,
+}
+
+impl<T: Float> Trip<T> {
+    /// A path that broke down at a place with this log-density, and went nowhere.
+    pub(super) fn divergent(log_density: T) -> Self {
+        Self { outcome: Outcome::REJECTED.with(breakdown(log_density)), acceptance: T::ZERO }
+    }
 }
 
 /// A position, and what the target gives there.
@@ -84,6 +92,31 @@ pub(super) fn breakdown<T: Float>(log_density: T) -> Events {
     events
 }
 
+/// For how long a leapfrog step drifts, and for how long it kicks before and after.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Stride<T> {
+    kick: T,
+    drift: T,
+}
+
+impl<T: Float> Stride<T> {
+    /// The textbook step.
+    #[inline(always)]
+    pub(super) fn plain(time: T) -> Self {
+        Self { kick: T::of(0.5) * time, drift: time }
+    }
+
+    /// The textbook step for a `bend` of 0, and for 1 a step that keeps a unit normal's energy exactly.
+    ///
+    /// Shears by tan(θ / 2), sin θ and tan(θ / 2) make a rotation by θ, which is that normal's true
+    /// motion. Any kick has its θ, so a rough tangent will do.
+    #[inline(always)]
+    pub(super) fn bent(time: T, bend: T) -> Self {
+        let kick = time * (T::of(0.5) + T::of(1.0 / 24.0) * bend * (time * time));
+        Self { kick, drift: (kick + kick) / (T::ONE + bend * kick * kick) }
+    }
+}
+
 /// The leapfrog integrator, which is reversible and keeps volume whatever the gradient is.
 #[derive(Debug)]
 pub struct Leapfrog<'a, L, D> {
@@ -104,20 +137,23 @@ impl<L, D> Leapfrog<'_, L, D> {
         Phase { site: *site, momentum, force: self.metric.force(&site.gradient) }
     }
 
-    /// Moves on by `time`, with one evaluation.
+    /// Moves on by a stride, with one evaluation.
     #[inline(always)]
-    pub(super) fn step<T: Float, const N: usize>(&mut self, phase: &mut Phase<T, N>, time: T)
-    where
+    pub(super) fn step<T: Float, const N: usize>(
+        &mut self,
+        phase: &mut Phase<T, N>,
+        stride: Stride<T>,
+    ) where
         L: Metric<T, N>,
         D: Gradient<[T; N], Float = T>,
     {
-        phase.kick(T::of(0.5) * time);
+        phase.kick(stride.kick);
         let site = &mut phase.site;
-        self.metric.drift(&mut site.position, &phase.momentum, time);
+        self.metric.drift(&mut site.position, &phase.momentum, stride.drift);
         self.target.wrap(&mut site.position);
         (site.log_density, site.gradient) = self.target.log_density_and_gradient(&site.position);
         phase.force = self.metric.force(&site.gradient);
-        phase.kick(T::of(0.5) * time);
+        phase.kick(stride.kick);
     }
 }
 

@@ -100,7 +100,9 @@ impl<T: Float, const N: usize> sealed::Mass<T, N> for [T; N] {
 
     fn balance(&mut self, jump: &[T; N], kick: &[T; N], gain: T) {
         for i in 0..N {
-            let (out, back) = (jump[i] * jump[i], kick[i] * kick[i]);
+            // One steep side makes the kicks large, and would starve the long side of a skewed axis.
+            // Against −jump · kick alone the scale would be the sd, so this goes halfway to that.
+            let (out, back) = (jump[i] * jump[i], T::of(0.5) * kick[i] * (kick[i] - jump[i]));
             self[i] *= T::ONE + T::of(0.5) * limited(gain, out.at_least(back)) * (out - back);
         }
     }

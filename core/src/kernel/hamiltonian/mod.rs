@@ -17,7 +17,7 @@ pub use nuts::Nuts;
 
 use super::{Kernel, Outcome, Point};
 use crate::target::Gradient;
-use crate::{Error, Float, Rng, variate};
+use crate::{Error, Float, Rng};
 use leapfrog::{Leapfrog, Pace, Site, Trajectory, Trip};
 use tuning::Tuning;
 
@@ -51,7 +51,6 @@ impl<P: Trajectory<T, N>, T: Float, const N: usize, L: Metric<T, N>> Hamiltonian
     /// static KERNEL: Nuts<f32, 10, 8, [f32; 10]> = Nuts::untuned();
     /// ```
     pub const fn untuned() -> Self {
-        const { assert!(N >= 1, "a chain needs at least one parameter") };
         Self { tuning: Tuning::IDLE, trajectory: P::IDLE, gradient: [T::ZERO; N], revision: 0 }
     }
 
@@ -97,12 +96,11 @@ impl<P: Trajectory<T, N>, T: Float, const N: usize, L: Metric<T, N>> Hamiltonian
         &mut self,
         point: &mut Point<[T; N]>,
         target: &mut impl Gradient<[T; N], Float = T>,
-    ) -> T {
+    ) {
         let log_density;
         (log_density, self.gradient) = target.log_density_and_gradient(point.position());
         self.revision = point.revision();
         point.remember(if log_density.is_finite() { log_density } else { T::NEG_INFINITY });
-        log_density
     }
 
     /// The point with its gradient, which is evaluated only if something else has moved it.
@@ -133,9 +131,8 @@ impl<P: Trajectory<T, N>, T: Float, const N: usize, L: Metric<T, N>> Hamiltonian
     ) -> Trip<T> {
         let mut site = self.site(point, target);
         let mut leapfrog = Leapfrog { metric: &self.tuning.explorer.frame.shape, target };
-        let launch = leapfrog.launch(&site, variate::standard_normals(rng));
         let pace = Pace { step_size: self.tuning.step_size, learning_rate };
-        let trip = self.trajectory.follow(&mut leapfrog, launch, pace, &mut site, rng);
+        let trip = self.trajectory.follow(&mut leapfrog, pace, &mut site, rng);
         if trip.outcome.accepted > 0 {
             *point.edit() = site.position;
             point.remember(site.log_density);
@@ -162,13 +159,9 @@ where
     L: Metric<T, N>,
 {
     fn start(&mut self, point: &mut Point<[T; N]>, target: &mut D) -> Result<(), Error> {
-        point.check_finite()?;
-        self.tuning.start(point.position())?;
+        self.tuning.start(point, target)?;
         self.trajectory.forget();
-        let log_density = self.evaluate(point, target);
-        // `check` tells NaN from −∞, so it needs the value as the target gave it.
-        point.remember(log_density);
-        point.check(target)?;
+        self.evaluate(point, target);
         if self.gradient.iter().all(|slope| slope.is_finite()) {
             Ok(())
         } else {
@@ -190,7 +183,7 @@ where
             let from = self.site(point, target);
             let trip = self.travel(Some(self.tuning.rate()), point, target, rng);
             let to = self.site(point, target);
-            self.tuning.learn(&from, &to, trip.acceptance, T::from_f32(P::ACCEPTANCE));
+            self.tuning.learn::<P>(&from, &to, trip.acceptance);
             trip.outcome
         };
         outcome.with(self.tuning.warnings())

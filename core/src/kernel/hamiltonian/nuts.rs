@@ -1,6 +1,6 @@
 //! The no-U-turn sampler, without recursion.
 
-use super::leapfrog::{Leapfrog, Pace, Phase, Site, Trajectory, Trip, breakdown, dot};
+use super::leapfrog::{Leapfrog, Pace, Site, Stride, Trajectory, Trip, breakdown, dot};
 use super::{Hamiltonian, Metric};
 use crate::kernel::{Events, Outcome};
 use crate::matrix::Cholesky;
@@ -131,16 +131,18 @@ impl<T: Float, const N: usize, const DEPTH: usize> Trajectory<T, N> for Tree<T, 
     };
     const MOST_STEPS: u32 = (1 << DEPTH) - 1;
     const ACCEPTANCE: f32 = 0.8;
+    // Beyond this the textbook step is unstable.
+    const LONGEST_STEP: f32 = 2.0;
 
     #[inline(always)]
     fn follow(
         &mut self,
         leapfrog: &mut Leapfrog<'_, impl Metric<T, N>, impl Gradient<[T; N], Float = T>>,
-        launch: Phase<T, N>,
         pace: Pace<T>,
-        stop: &mut Site<T, N>,
+        site: &mut Site<T, N>,
         rng: &mut impl Rng,
     ) -> Trip<T> {
+        let launch = leapfrog.launch(site, variate::thrifty_normals(rng));
         let start = launch.energy();
         let (mut ends, mut picks) = ([launch; 2], Picks::new(launch.site));
         self.waiting[0] = Span::of(launch.momentum);
@@ -150,25 +152,28 @@ impl<T: Float, const N: usize, const DEPTH: usize> Trajectory<T, N> for Tree<T, 
 
         'doubling: for height in 0..DEPTH {
             let side = (sides >> (31 - height) & 1) as usize;
-            let time = [pace.step_size, -pace.step_size][side];
+            let stride = Stride::plain([pace.step_size, -pace.step_size][side]);
             let so_far = &mut self.waiting[height];
             (so_far.first, so_far.last) = (ends[1 - side].momentum, ends[side].momentum);
-            let mut head = ends[side];
+            let head = &mut ends[side];
             let (mut new_weight, mut turned) = (T::ZERO, None);
             for index in 0..1 << height {
-                leapfrog.step(&mut head, time);
+                leapfrog.step(head, stride);
                 steps += 1;
                 let error = head.energy() - start;
                 if !(error >= -T::MAX && error < T::of(DIVERGENCE)) {
                     events = breakdown(head.site.log_density);
                     break 'doubling;
                 }
-                // The limit keeps sums finite. At equilibrium it is met once in 10²⁶ steps.
+                picks.hold(&head.site);
+                turned = self.add(&head.momentum, index, height);
+                let uniform = variate::unit::<T>(rng);
+                // Coming last lets the exponential overlap the next step. Its limit keeps sums
+                // finite, and at equilibrium is met once in 10²⁶ steps.
                 let weight = math::exp((-error).at_most(T::of(60.0)));
                 acceptance += weight.at_most(T::ONE);
                 new_weight += weight;
-                picks.offer(&head.site, variate::unit::<T>(rng) * new_weight <= weight);
-                turned = self.add(&head.momentum, index, height);
+                picks.offer(uniform * new_weight <= weight);
                 if turned.is_some_and(|level| level < height) {
                     break 'doubling;
                 }
@@ -181,9 +186,8 @@ impl<T: Float, const N: usize, const DEPTH: usize> Trajectory<T, N> for Tree<T, 
             if turned.is_some() {
                 break;
             }
-            ends[side] = head;
         }
-        *stop = picks.sites[picks.overall.min(2)];
+        *site = picks.sites[picks.overall.min(2)];
         Trip {
             outcome: Outcome { proposed: 1, accepted: has_moved.into(), events },
             acceptance: acceptance / T::from_u32(steps),
@@ -208,8 +212,13 @@ impl<T: Float, const N: usize> Picks<T, N> {
     }
 
     #[inline(always)]
-    fn offer(&mut self, site: &Site<T, N>, is_picked: bool) {
+    fn hold(&mut self, site: &Site<T, N>) {
         self.sites[self.spare.min(2)] = *site;
+    }
+
+    /// Says whether the site that is held becomes the newest subtree's pick.
+    #[inline(always)]
+    fn offer(&mut self, is_picked: bool) {
         swap_if(is_picked, &mut self.newest, &mut self.spare);
     }
 

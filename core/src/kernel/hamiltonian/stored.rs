@@ -7,10 +7,20 @@ use crate::Float;
 use crate::kernel::adaptive::explorer::Explorer;
 use crate::snapshot::{Floats, Layout, Reader, Stored, Writer};
 
-/// Raise this with any change to what is in the scratch section, or to what it means.
-const SCRATCH: u8 = 1;
+/// What a rule for trajectories adds to the kernel's scratch section.
+pub trait Scratch<T>: Stored {
+    /// Raise this with any change to what is in the section, or to what it means.
+    const REVISION: u8;
 
-impl<P: Stored, T: Float, const N: usize, L: Metric<T, N> + Stored> Stored
+    fn write_scratch(&self, _: &mut Writer<'_>) {}
+
+    fn read_scratch(&mut self, _: &mut Reader<'_>) {}
+
+    /// Stands in for a section that is skipped.
+    fn guess_scratch(&mut self, _: &Reader<'_>, _step_size: T) {}
+}
+
+impl<P: Scratch<T>, T: Float, const N: usize, L: Metric<T, N> + Stored> Stored
     for Hamiltonian<P, T, N, L>
 {
     const LAYOUT: Layout = Layout::named("hamiltonian")
@@ -23,8 +33,9 @@ impl<P: Stored, T: Float, const N: usize, L: Metric<T, N> + Stored> Stored
         self.tuning.explorer.write(writer);
         self.trajectory.write(writer);
         (self.tuning.step_size, self.tuning.age).write(writer);
-        writer.scratch(SCRATCH, |writer| {
+        writer.scratch(P::REVISION, |writer| {
             (self.tuning.retargeted, self.tuning.misfits).write(writer);
+            self.trajectory.write_scratch(writer);
             writer.put_is_current(self.revision);
             if self.revision == writer.revision {
                 self.gradient.write(writer);
@@ -40,10 +51,12 @@ impl<P: Stored, T: Float, const N: usize, L: Metric<T, N> + Stored> Stored
         tuning.age.read(reader);
         reader.set(&mut tuning.retargeted, false);
         reader.set(&mut tuning.misfits, [0; N]);
+        self.trajectory.guess_scratch(reader, tuning.step_size);
         reader.set_revision(&mut self.revision, false);
-        reader.scratch(SCRATCH, |reader| {
+        reader.scratch(P::REVISION, |reader| {
             tuning.retargeted.read(reader);
             tuning.misfits.read(reader);
+            self.trajectory.read_scratch(reader);
             if reader.copy(false) {
                 reader.set_revision(&mut self.revision, reader.anchor.has_density);
                 let widths = tuning.explorer.frame.shape.widths();
@@ -55,8 +68,8 @@ impl<P: Stored, T: Float, const N: usize, L: Metric<T, N> + Stored> Stored
     }
 }
 
-impl<T: Float, const STEPS: u32> Stored for Path<T, STEPS> {
-    const LAYOUT: Layout = Layout::named("hmc").room::<T>(1);
+impl<T: Float, const N: usize, const STEPS: u32> Stored for Path<T, N, STEPS> {
+    const LAYOUT: Layout = Layout::named("hmc").room::<(T, T, bool, [T; N])>(1);
 
     fn write(&self, writer: &mut Writer<'_>) {
         self.length.write(writer);
@@ -67,6 +80,35 @@ impl<T: Float, const STEPS: u32> Stored for Path<T, STEPS> {
     }
 }
 
+impl<T: Float, const N: usize, const STEPS: u32> Scratch<T> for Path<T, N, STEPS> {
+    const REVISION: u8 = 2;
+
+    fn write_scratch(&self, writer: &mut Writer<'_>) {
+        (self.bend, self.momentum.is_some()).write(writer);
+        if let Some(momentum) = &self.momentum {
+            momentum.write(writer);
+        }
+    }
+
+    fn read_scratch(&mut self, reader: &mut Reader<'_>) {
+        reader.load_if(&mut self.bend, |bend| bend >= T::ZERO && bend <= T::ONE);
+        if reader.copy(false) {
+            let mut momentum = [T::ZERO; N];
+            for speed in &mut momentum {
+                *speed = reader.copy(T::ZERO);
+                reader.require(speed.is_finite());
+            }
+            reader.set(&mut self.momentum, Some(momentum));
+        }
+    }
+
+    fn guess_scratch(&mut self, reader: &Reader<'_>, step_size: T) {
+        // Long steps work only near a normal, and only if they are bent.
+        reader.set(&mut self.bend, (T::of(0.4) * step_size).at_most(T::ONE));
+        reader.set(&mut self.momentum, None);
+    }
+}
+
 /// A tree lasts for one step.
 impl<T, const N: usize, const DEPTH: usize> Stored for Tree<T, N, DEPTH> {
     const LAYOUT: Layout = Layout::named("nuts");
@@ -74,4 +116,8 @@ impl<T, const N: usize, const DEPTH: usize> Stored for Tree<T, N, DEPTH> {
     fn write(&self, _: &mut Writer<'_>) {}
 
     fn read(&mut self, _: &mut Reader<'_>) {}
+}
+
+impl<T, const N: usize, const DEPTH: usize> Scratch<T> for Tree<T, N, DEPTH> {
+    const REVISION: u8 = 1;
 }

@@ -1,7 +1,7 @@
 //! Warm-up: finding the posterior, then learning a metric and a step size from every move.
 
 use super::Metric;
-use super::leapfrog::{Site, dot};
+use super::leapfrog::{Site, Trajectory, dot};
 use crate::kernel::adaptive::explorer::Explorer;
 use crate::kernel::adaptive::frame::shifted;
 use crate::kernel::{Events, Outcome, Point};
@@ -44,11 +44,15 @@ impl<T: Float, const N: usize, L: Metric<T, N>> Tuning<T, N, L> {
     /// The age after which more warm-up gains little.
     const SETTLED: u32 = 400 + if L::HOLDS_CORRELATION { 20 * N as u32 } else { 0 };
 
-    pub(super) fn start(&mut self, x: &[T; N]) -> Result<(), Error> {
+    pub(super) fn start(
+        &mut self,
+        point: &mut Point<[T; N]>,
+        target: &mut impl Target<[T; N], Float = T>,
+    ) -> Result<(), Error> {
         if self.acceptance.is_some_and(|a| !(a > T::ZERO && a < T::ONE)) {
             return Err(Error::Argument("the acceptance must be between 0 and 1"));
         }
-        self.explorer.start_cold(x);
+        self.explorer.begin(point, target)?;
         self.forget();
         if let Some(step_size) = self.first_step_size {
             if !(step_size > T::ZERO && step_size.is_finite()) {
@@ -104,13 +108,17 @@ impl<T: Float, const N: usize, L: Metric<T, N>> Tuning<T, N, L> {
     }
 
     /// Learns from a step, whose trajectory had this mean `acceptance` probability.
-    pub(super) fn learn(&mut self, from: &Site<T, N>, to: &Site<T, N>, acceptance: T, usual: T) {
+    pub(super) fn learn<P: Trajectory<T, N>>(
+        &mut self,
+        from: &Site<T, N>,
+        to: &Site<T, N>,
+        acceptance: T,
+    ) {
         let rate = self.rate();
-        let miss = acceptance - self.acceptance.unwrap_or(usual);
-        // Beyond 2 the simulation of a unit normal is unstable.
+        let miss = acceptance - self.acceptance.unwrap_or(T::from_f32(P::ACCEPTANCE));
         self.step_size = (self.step_size * (T::ONE + T::of(4.0) * rate * miss))
             .at_least(T::of(1e-6))
-            .at_most(T::of(2.0));
+            .at_most(T::from_f32(P::LONGEST_STEP));
 
         let metric = &mut self.explorer.frame.shape;
         let moved = shifted(&to.position, -T::ONE, &from.position);
