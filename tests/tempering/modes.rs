@@ -1,9 +1,10 @@
 //! The modes sink, on exact draws and on chains.
 
-use chainless::kernel::{AdaptiveWalk, Auto};
+use chainless::chain::Step;
+use chainless::kernel::{AdaptiveWalk, Auto, Events, Kernel, Outcome, Point, RandomScan};
 use chainless::sink::{Mode, Modes};
-use chainless::variate::{generator, standard_normal, unit};
-use chainless::{DefaultRng, Float, Problem};
+use chainless::variate::{below, generator, standard_normal, unit};
+use chainless::{DefaultRng, Float, Problem, Sink};
 
 use crate::{errors_off, survey};
 use support::exact::pick;
@@ -120,6 +121,73 @@ fn it_refuses_what_other_sinks_do() {
     assert_eq!(of(2_000, 1, |rng| [1e6 + 0.05 * normal(rng)]), Err(Problem::CoarsePosition));
     let ten = |rng: &mut DefaultRng| [20.0 * pick(&[1.0; 10], rng) as f32 + normal(rng)];
     assert_eq!(of(50_000, 1, ten), Err(Problem::TooManyValues));
+}
+
+#[test]
+fn divergences_are_weighed_against_the_ess_of_every_parameter() {
+    let verdict = |divergences| {
+        let (mut modes, rng) = (Modes::<f32, 2>::new(), &mut generator(1));
+        let mut slow = 0.0;
+        for draw in 0..40_000 {
+            slow = 0.98 * slow + normal(rng);
+            let mut step = Step::PUSHED;
+            step.outcome.events.set(Events::DIVERGENT, draw < divergences);
+            (&mut modes).record(&[normal(rng), slow], &step);
+        }
+        modes.estimate().err()
+    };
+    // The slow parameter has about 400 effective draws.
+    assert_eq!([2, 20].map(verdict), [None, Some(Problem::Divergent)]);
+}
+
+/// Ten walkers take turns, three in the lower mode. Each picks its mode afresh with this chance.
+struct Turns {
+    is_lower: [bool; 10],
+    walker: u8,
+    chance: f32,
+}
+
+impl Kernel<[f32; 1], ()> for Turns {
+    fn step(&mut self, point: &mut Point<[f32; 1]>, (): &mut (), rng: &mut DefaultRng) -> Outcome {
+        self.walker = below(rng, 10) as u8;
+        let is_lower = &mut self.is_lower[usize::from(self.walker)];
+        if unit::<f32>(rng) < self.chance {
+            *is_lower = unit::<f32>(rng) < 0.5;
+        }
+        *point.edit() = [normal(rng) + if *is_lower { -20.0 } else { 20.0 }];
+        Outcome::ACCEPTED
+    }
+
+    fn walker(&self) -> u8 {
+        self.walker
+    }
+}
+
+#[test]
+fn walkers_that_take_turns_count_only_when_they_change_mode() {
+    let run = |chance| {
+        let turns = Turns { is_lower: std::array::from_fn(|i| i < 3), walker: 0, chance };
+        survey((), [0.0], RandomScan::new((turns,)), [0, 20_000], 1)
+    };
+    assert_eq!(run(0.0), Err(Problem::LowEss));
+    crate::assert_lower_mode(run(0.05), 0, 0.5);
+}
+
+#[test]
+fn a_false_cut_does_not_undo_an_earlier_true_one() {
+    let (mut modes, rng) = (Modes::<f32, 1>::new(), &mut generator(1));
+    let mut answers = 0;
+    for draw in 0..30_000 {
+        // For a while the lower mode has a gap in it.
+        let offset = 6.0 * (unit::<f32>(rng) - 0.5);
+        let lower = if draw < 3_000 { offset / 3.0 + 2.0 * offset.signum() } else { offset };
+        modes.push(&[if below(rng, 2) == 0 { lower - 50.0 } else { 50.0 + offset }]);
+        if let (2_000.., 0, Ok(found)) = (draw, draw % 50, modes.estimate()) {
+            assert!(found.len() >= 2, "after {draw} draws: {found:?}");
+            answers += u32::from(found.len() == 2);
+        }
+    }
+    assert!(answers > 400, "{answers}");
 }
 
 #[test]

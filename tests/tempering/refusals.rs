@@ -5,7 +5,7 @@ use chainless::kernel::{
 };
 use chainless::run::Chains;
 use chainless::variate::{generator, stream};
-use chainless::{Chain, Error, Problem, Summary, estimate::Pool};
+use chainless::{Chain, Error, Problem, Summary, estimate::Pool, sink::Thin};
 use std::cell::Cell;
 use support::Stuck;
 
@@ -50,6 +50,21 @@ fn a_run_with_few_round_trips_is_refused() {
     chain.sample(300, &mut summary);
     assert!(chain.kernel().round_trips() < 16);
     assert_eq!(summary.estimate(0), Err(Problem::Stuck));
+}
+
+#[test]
+fn thinning_does_not_hide_that_round_trips_were_few() {
+    let kernel = tempered![Slice::new(); 12];
+    let mut chain =
+        Chain::with_kernel(log_density::<f32, 8>, [20.0; 8], kernel, generator(1)).unwrap();
+    chain.warm_up(4_000);
+    // One of the two runs keeps the even steps, and the other the odd ones.
+    for _ in 0..2 {
+        let (mut summary, mut thin) = (Summary::new(), Thin::new(2).unwrap());
+        chain.sample(301, thin.feed(&mut summary));
+        assert_eq!(summary.estimate(0), Err(Problem::Stuck));
+    }
+    assert!(chain.kernel().round_trips() < 16);
 }
 
 #[test]

@@ -1,7 +1,10 @@
 //! From a start in one mode, and with no hand tuning, every mode gets its weight.
 
 use chainless::Constraint::Between;
-use chainless::kernel::{AdaptiveWalk, Auto, Constrained, GaussianWalk, Metropolis, Nuts, Slice};
+use chainless::kernel::{
+    AdaptiveWalk, Auto, Constrained, GaussianWalk, Kernel, Metropolis, Nuts, Slice, Tempered,
+    Tempering,
+};
 use chainless::run::{Ending, MinEss, Until};
 use chainless::sink::{Mode, Modes};
 use chainless::target::{Split, WithGradient};
@@ -9,7 +12,7 @@ use chainless::{Chain, Float, Problem, Summary, math, variate::generator};
 
 use crate::two_modes::{LIGHTER, log_density};
 use crate::{assert_lower_mode, errors_off, heavy_pair, survey, with_gradient};
-use support::posteriors::shapes::ranging;
+use support::posteriors::{normal_noise, shapes::ranging};
 
 #[track_caller]
 fn assert_two_modes<T: Float, const N: usize>(modes: Result<Vec<Mode<T, N>>, Problem>) {
@@ -86,27 +89,61 @@ fn poor_starts_and_extreme_scales_are_mended() {
     }
 }
 
-/// Readings of a², with noise of unknown scale and flat priors: improper from β = 1/16 down.
-fn unknown_sign(&[a, ln_sigma]: &[f32; 2]) -> f32 {
-    let readings = [4.1, 3.9, 4.2, 3.7, 4.05, 4.0, 3.95, 4.1];
-    support::posteriors::normal_noise(readings.iter().map(|y| y - a * a), ln_sigma)
-}
-
 #[test]
 fn heavy_tails_are_tempered_without_running_off() {
     for seed in 0..3 {
-        let kernel = || tempered![AdaptiveWalk::new(); 8];
-        assert_lower_mode(
-            survey(heavy_pair, [20.0, 0.0], kernel(), [40_000, 60_000], seed),
-            0,
-            LIGHTER,
-        );
-        assert_lower_mode(
-            survey(unknown_sign, [1.0, 0.0], kernel(), [40_000, 60_000], seed),
-            0,
-            0.5,
-        );
+        let kernel = tempered![AdaptiveWalk::new(); 8];
+        let modes = survey(heavy_pair, [20.0, 0.0], kernel, [40_000, 60_000], seed);
+        assert_lower_mode(modes, 0, LIGHTER);
     }
+}
+
+/// How many of 20 seeds answer on eight readings of a², with this much noise. Its scale is unknown
+/// and the priors are flat, so a plain power is improper from β = 1/8 down.
+fn answers_with_unknown_noise<K, const M: usize>(noise: f32, kernels: impl Fn() -> [K; M]) -> usize
+where
+    K: for<'a, 'b> Kernel<[f32; 2], Tempered<'a, &'b dyn Fn(&[f32; 2]) -> f32, f32>>,
+{
+    let target: &dyn Fn(&[f32; 2]) -> f32 = &|&[a, ln_sigma]| {
+        let errors = [0.7, -0.7, 1.3, -2.0, 0.3, 0.0, -0.3, 0.7];
+        normal_noise(errors.iter().map(|error| 4.0 + noise * error - a * a), ln_sigma)
+    };
+    let run = |seed| survey(target, [1.0, 0.0], Tempering::new(kernels()), [20_000, 50_000], seed);
+    let check = |modes: &Vec<_>| _ = assert_lower_mode(Ok(modes.clone()), 0, 0.5);
+    (0..20).flat_map(run).inspect(check).count()
+}
+
+#[test]
+fn unknown_noise_is_answered_in_nearly_every_seed() {
+    for noise in [0.15, 0.01] {
+        let answers = answers_with_unknown_noise(noise, || [const { AdaptiveWalk::new() }; 8]);
+        assert!(answers >= 19, "noise {noise}: {answers}");
+    }
+}
+
+#[test]
+#[ignore = "long: .ci/run runs it in release mode"]
+fn spare_rungs_do_not_run_off_on_unknown_noise_and_too_few_are_refused() {
+    assert!(answers_with_unknown_noise(0.01, || [const { AdaptiveWalk::new() }; 16]) >= 19);
+    assert_eq!(answers_with_unknown_noise(0.01, || [const { AdaptiveWalk::new() }; 4]), 0);
+}
+
+/// Few states find the narrow mode, and a run in which they never all leave it looks precise.
+#[test]
+fn a_heavy_narrow_mode_gets_an_honest_interval_or_none() {
+    let target = |&[x, y]: &[f32; 2]| {
+        let mode = |weight: f32, centre: f32, sd: f32| {
+            math::ln(weight / (sd * sd)) - 0.5 * ((x - centre) * (x - centre) + y * y) / (sd * sd)
+        };
+        math::ln_add_exp(mode(0.06, -20.0, 3.0), mode(0.94, 20.0, 0.3))
+    };
+    let run = |draws, seed| {
+        survey(target, [20.0, 0.0], tempered![AdaptiveWalk::new(); 8], [20_000, draws], seed)
+    };
+    for modes in (0..20).filter_map(|seed| run(50_000, seed).ok()) {
+        assert!(errors_off(assert_lower_mode(Ok(modes), 0, 0.06).weight, 0.06) < 1.96);
+    }
+    assert_lower_mode(run(1_000_000, 1), 0, 0.06);
 }
 
 #[test]

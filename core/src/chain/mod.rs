@@ -123,6 +123,7 @@ impl<D, S, K: Kernel<S, D, R>, R> Chain<D, S, K, R> {
                 outcome: self.kernel.step(&mut self.point, &mut self.target, rng),
                 target_version: self.target_version,
                 log_density: self.point.cached(),
+                walker: self.kernel.walker(),
             };
             sink.record(self.point.position(), &step);
         }

@@ -19,12 +19,14 @@ pub struct Step {
     /// How many times the chain's target has been changed, wrapping.
     pub target_version: u32,
     pub(super) log_density: AnyFloat,
+    /// See [`Kernel::walker`](crate::kernel::Kernel::walker).
+    pub(crate) walker: u8,
 }
 
 impl Step {
     /// The step of a draw that came from no chain.
     pub const PUSHED: Self =
-        Self { outcome: Outcome::NONE, target_version: 0, log_density: AnyFloat::None };
+        Self { outcome: Outcome::NONE, target_version: 0, log_density: AnyFloat::None, walker: 0 };
 
     /// The log-density of the draw, if the kernel evaluated it and it is of type `T`.
     #[inline(always)]

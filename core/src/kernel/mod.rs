@@ -77,6 +77,15 @@ pub trait Kernel<S, D, R = DefaultRng> {
         false
     }
 
+    /// Which of several states that this kernel keeps was the last to be the chain's.
+    ///
+    /// [`Tempering`] passes a few states through the chain in turn. If they lie in different modes,
+    /// the draws change mode though no state does, and a sink needs this number to tell.
+    #[inline(always)]
+    fn walker(&self) -> u8 {
+        0
+    }
+
     /// Learns that the target has changed. The point has already forgotten its density.
     fn retarget(&mut self, point: &mut Point<S>, target: &mut D) {
         let _ = (point, target);

@@ -95,6 +95,11 @@ impl<S, D, R: Rng, K: Sequence<S, D, R>, const N: usize> Kernel<S, D, R> for Ran
         self.kernels.advance_one::<true>(index, point, target, rng)
     }
 
+    #[inline(always)]
+    fn walker(&self) -> u8 {
+        self.kernels.walker()
+    }
+
     fn retarget(&mut self, point: &mut Point<S>, target: &mut D) {
         self.kernels.retarget(point, target);
     }

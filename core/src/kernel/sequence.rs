@@ -75,6 +75,11 @@ impl<S, D, R, K: Kernel<S, D, R>, const N: usize> Kernel<S, D, R> for [K; N] {
         advance_all::<true, _, _, _, _>(self, point, target, rng)
     }
 
+    #[inline(always)]
+    fn walker(&self) -> u8 {
+        self.iter().fold(0, |all, kernel| all ^ kernel.walker())
+    }
+
     fn retarget(&mut self, point: &mut Point<S>, target: &mut D) {
         for kernel in self {
             kernel.retarget(point, target);
@@ -116,6 +121,11 @@ macro_rules! tuple_kernel {
             #[inline(always)]
             fn tune(&mut self, point: &mut Point<S>, target: &mut D, rng: &mut R) -> Outcome {
                 Outcome::NONE$(.and(self.$index.tune(point, target, rng)))+
+            }
+
+            #[inline(always)]
+            fn walker(&self) -> u8 {
+                0 $(^ self.$index.walker())+
             }
 
             fn retarget(&mut self, point: &mut Point<S>, target: &mut D) {

@@ -107,9 +107,18 @@ impl<T: Float, const K: usize> Counts<T, K> {
 
     /// The probability of `value`, if the diagnostics pass.
     pub fn probability(&self, value: usize) -> Result<Chance<T>, Problem> {
+        self.probability_within(value, T::INFINITY)
+    }
+
+    /// The same, for a run that is known to be worth at most `most_ess` independent draws.
+    pub(super) fn probability_within(
+        &self,
+        value: usize,
+        most_ess: T,
+    ) -> Result<Chance<T>, Problem> {
         let (&hits, &arrivals) =
             (self.counts.get(value).zip(self.arrivals.get(value))).ok_or(Problem::NoSuchIndex)?;
-        let ess = self.checked_ess()?;
+        let ess = most_ess.at_most(self.checked_ess()?);
         let count = real::<T>(self.count());
         let (p, q) = (real::<T>(hits) / count, real::<T>(self.count().wrapping_sub(hits)) / count);
         // A value that is visited seldom and at length mixes more slowly than the rest. This is

@@ -132,6 +132,11 @@ where
         within(&self.part, point, target, |point, given| self.kernel.tune(point, given, rng))
     }
 
+    #[inline(always)]
+    fn walker(&self) -> u8 {
+        self.kernel.walker()
+    }
+
     fn retarget(&mut self, point: &mut Point<S>, target: &mut D) {
         within(&self.part, point, target, |point, given| {
             self.kernel.retarget(point, given);

@@ -9,18 +9,34 @@ const GOAL: f64 = 1e-3;
 /// The β at which a ladder with rungs to spare ends.
 const HOTTEST: f64 = 1e-6;
 
+/// The length of a gap that refuses half its swaps.
+pub(super) const HALF_REFUSED: f64 = 0.7;
+
 /// Heats from β = 1 downwards, and what the present round of warm-up has measured of them.
 #[derive(Clone, Debug)]
 pub(super) struct Ladder<T, const M: usize> {
     pub(super) heats: [Heat<T>; M],
-    /// How far the cold log-likelihood strays below its mean.
+    /// How far each knee lies below the cold log-likelihood's mean, in units of 1/β − 1.
     pub(super) depth: T,
-    /// Whether the top rung spread much further than a normal would in the last round.
+    /// Whether the top rung spread much further than a normal would, in the last round and before.
     pub(super) has_heavy_tails: bool,
-    /// Heavy tails turn into funnels when heated, which trap a kernel. Since they were seen, this
-    /// share of the usual gap has been as much as let states make round trips.
-    pub(super) restraint: Option<T>,
+    /// Whether the ladder has stopped straining for the goal, which heavy tails put out of reach.
+    pub(super) is_restrained: bool,
     pub(super) round: Round<T, M>,
+}
+
+/// What a round made of the target's tails.
+#[derive(Clone, Copy, PartialEq)]
+enum Tails {
+    Light,
+    Unclear,
+    Heavy,
+}
+
+impl Tails {
+    fn are_heavy(self, seemed_so_before: bool) -> bool {
+        self == Self::Heavy || self == Self::Unclear && seemed_so_before
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -31,8 +47,8 @@ pub(super) struct Round<T, const M: usize> {
     pub(super) squares: T,
     /// The summed chances of a swap between each rung and the next hotter.
     pub(super) swaps: [T; M],
-    /// The summed fall in log-likelihood from the cold rung to the top.
-    pub(super) falls: T,
+    /// The summed fall in log-likelihood from the cold rung to each.
+    pub(super) falls: [T; M],
     /// The summed changes in log-likelihood that the cold kernel and the top one made in tuning.
     pub(super) strides: [T; 2],
 }
@@ -43,13 +59,9 @@ impl<T: Float, const M: usize> Round<T, M> {
         level: T::ZERO,
         squares: T::ZERO,
         swaps: [T::ZERO; M],
-        falls: T::ZERO,
+        falls: [T::ZERO; M],
         strides: [T::ZERO; 2],
     };
-
-    fn variance(&self) -> T {
-        (self.squares / T::from_u32(self.steps)).at_least(T::ZERO)
-    }
 
     /// Counts a step in which the cold rung had this log-likelihood.
     pub(super) fn count(&mut self, likelihood: T) {
@@ -65,7 +77,7 @@ impl<T: Float, const M: usize> Ladder<T, M> {
         heats: [Heat::ZERO; M],
         depth: T::ZERO,
         has_heavy_tails: false,
-        restraint: None,
+        is_restrained: false,
         round: Round::EMPTY,
     };
     const GAPS: u32 = M as u32 - 1;
@@ -78,7 +90,7 @@ impl<T: Float, const M: usize> Ladder<T, M> {
             heat.beta = beta;
             beta *= ratio;
         }
-        (self.has_heavy_tails, self.restraint) = (false, None);
+        (self.depth, self.has_heavy_tails, self.is_restrained) = (T::ZERO, false, false);
         self.close_round();
     }
 
@@ -99,86 +111,86 @@ impl<T: Float, const M: usize> Ladder<T, M> {
     /// Ends a round by moving the rungs so that every gap refuses as many swaps as every other.
     ///
     /// A gap's length is −ln of its swap rate, and `usual` is the length to aim for.
-    pub(super) fn respace(&mut self, usual: T, trips: u32) {
+    pub(super) fn respace(&mut self, usual: T) {
+        // Over this length a heavy tail widens about a thousandfold. Further up, states get lost.
+        let heavy_gap = (T::of(4.8) + T::of(0.4) * self.variance()) / T::from_u32(Self::GAPS);
+        // Only the top can vouch for the ladder, since a plateau lower down looks heavy too. One
+        // round is too rough to, and so are gaps too long to cross.
+        self.has_heavy_tails = self.tails(M - 1).are_heavy(self.has_heavy_tails)
+            && self.is_restrained
+            && heavy_gap < T::of(1.3);
+        // Any rung can restrain it, since on a ladder that has overshot the top lags behind its heat.
+        let tails = self.tails(1);
+        self.is_restrained = tails.are_heavy(self.is_restrained);
+
         let steps = T::from_u32(self.round.steps);
-        self.judge_tails(trips);
         let profile = Profile {
             roots: self.heats.map(|heat| math::sqrt(heat.beta)),
             lengths: (self.round.swaps)
                 .map(|sum| T::of(0.002) - math::ln((sum / steps).at_least(T::of(0.01)))),
         };
-        let gaps = T::from_u32(Self::GAPS);
-        let wanted = match self.restraint {
-            Some(share) => share * usual,
-            None => (profile.distance_to(math::sqrt(T::of(GOAL))) / gaps).at_least(usual),
+        let gap_to_reach = |root| profile.distance_to(root) / T::from_u32(Self::GAPS);
+        let wanted = if self.is_restrained {
+            heavy_gap.at_most(T::of(1.2)) * (usual / T::of(HALF_REFUSED))
+        } else {
+            // A length of 2 is a swap rate of 0.14.
+            gap_to_reach(math::sqrt(T::of(GOAL))).at_least(usual).at_most(T::of(2.0))
         };
-        let limit = self.limit(profile.roots[M - 1]);
-        let room = profile.distance_to(limit) / gaps;
-        // A length of 2 is a swap rate of 0.14.
-        let length = wanted.at_most(T::of(2.0)).at_most(room);
+        let limit = self.limit(profile.roots[M - 1], tails);
+        let length = wanted.at_most(gap_to_reach(limit));
         for (heat, rung) in self.heats.iter_mut().zip(0..).skip(1) {
             let root = profile.root_at(length * T::from_u32(rung)).at_least(limit);
             // Heavy tails give noisy rates, so there a rung goes only half way.
-            let other = if self.restraint.is_some() { math::sqrt(heat.beta) } else { root };
+            let other = if self.is_restrained { math::sqrt(heat.beta) } else { root };
             heat.beta = (root * other).at_most(T::ONE);
         }
-        // What was seen of the old top does not vouch for one that has cooled.
-        self.has_heavy_tails &=
-            math::sqrt(self.heats[M - 1].beta) < T::of(1.15) * profile.roots[M - 1];
         self.close_round();
     }
 
-    /// How far the top rung has spread, where over 1 is too far for a normal. A normal's log-density
-    /// falls by its variance times 1/β − 1.
-    fn excess(&self) -> T {
-        let (round, beta) = (&self.round, self.heats[M - 1].beta);
-        let normal = (round.variance() + T::of(0.25)) * (T::ONE / beta - T::ONE);
-        round.falls / T::from_u32(round.steps) / (T::of(1.4) * normal).at_least(T::of(12.0))
-    }
-
-    fn judge_tails(&mut self, trips: u32) {
-        self.has_heavy_tails = self.excess() > T::ONE;
-        let (round, steps) = (&self.round, T::from_u32(self.round.steps));
-        // With kernels that mix at once, a round trip takes 2 + 2 Σ refusals/swaps steps.
-        let waits = round.swaps.iter().take(M - 1).map(|&sum| steps / sum - T::ONE);
-        let ideal = steps / (T::of(2.0) + T::of(2.0) * waits.sum::<T>());
-        let pace = T::from_u32(trips) / ideal;
-        self.restraint = match self.restraint {
-            _ if self.excess() < T::of(0.65) => None,
-            share if !self.has_heavy_tails => {
-                share.map(|share| T::of(1.3) * share).filter(|&share| share < T::ONE)
-            }
-            None => Some(T::of(0.5)),
-            Some(share) if round.steps < 256 => Some(share),
-            Some(share) if pace > T::of(0.25) => Some((T::of(1.2) * share).at_most(T::ONE)),
-            Some(share) if pace > T::of(0.08) => Some(share),
-            Some(share) => Some((T::of(0.7) * share).at_least(T::of(0.1))),
+    /// Judges by how far the log-likelihood lay below the cold rung's, on any rung from `first` up.
+    /// In units of 1/β − 1, a normal's falls by at most its variance, and a heavy tail's nearly to
+    /// the knee.
+    fn tails(&self, first: usize) -> Tails {
+        let (steps, normal) = (T::from_u32(self.round.steps), self.variance());
+        let beyond = normal + T::of(0.3) * (self.depth - normal).at_least(T::ZERO);
+        let exceeds = |bar: T| {
+            self.heats.iter().zip(&self.round.falls).skip(first).any(|(heat, &sum)| {
+                sum / steps > (bar * (T::ONE / heat.beta - T::ONE)).at_least(T::of(8.0))
+            })
         };
+        match (exceeds(normal), exceeds(beyond)) {
+            (false, _) => Tails::Light,
+            (true, false) => Tails::Unclear,
+            (true, true) => Tails::Heavy,
+        }
     }
 
     /// The least √β for the top rung, which is now at `root`. It may not outrun what has been
     /// measured, nor pass the goal with a kernel that does not keep up, such as a fixed walk.
-    fn limit(&self, root: T) -> T {
+    fn limit(&self, root: T, tails: Tails) -> T {
         let [cold, top] = self.round.strides;
         let (goal, hottest) = (math::sqrt(T::of(GOAL)), math::sqrt(T::of(HOTTEST)));
         let keeps_up = root * root * top >= T::of(0.15) * cold;
         let least = if keeps_up && root < T::of(1.5) * goal { hottest } else { goal.at_most(root) };
-        let pace = match self.excess() {
-            // A top that has stopped spreading is held by bounds or a prior, and is safe to heat.
-            excess if excess < T::of(0.65) && root < T::of(0.25) => T::of(0.15),
-            excess if excess < T::of(1.4) || self.restraint.is_none() => T::of(0.5),
-            excess if excess > T::of(2.7) => T::of(1.25),
-            excess if excess > T::of(1.9) => T::ONE,
-            _ => T::of(0.8),
-        };
+        let is_safe_to_heat = tails == Tails::Light && root < T::of(0.25);
+        let pace = if is_safe_to_heat { T::of(0.15) } else { T::of(0.5) };
         (pace * root).at_least(least).at_most(T::of(0.9))
+    }
+
+    /// The variance of the cold log-likelihood: half this round's, and half that which set the depth.
+    fn variance(&self) -> T {
+        let latest = (self.round.squares / T::from_u32(self.round.steps)).at_least(T::ZERO);
+        let sd = math::sqrt(self.depth - T::of(0.25)) - T::of(0.5);
+        if sd > T::ZERO { T::of(0.5) * (latest + sd * sd) } else { latest }
     }
 
     /// Sets the knees by what the round saw of the cold rung, and starts another.
     fn close_round(&mut self) {
-        // A normal's log-density lies below its peak by its own variance, on average.
-        let variance = self.round.variance();
-        self.depth = T::of(1.5) * variance + T::of(3.0) * (math::sqrt(variance) + T::ONE);
+        // A normal's log-density lies below its peak by its own variance, on average, and this is
+        // about one sd more. A deeper knee would let a heavy tail open into a funnel, whose scales
+        // no one kernel suits.
+        let variance = self.variance();
+        self.depth = variance + math::sqrt(variance) + T::of(0.5);
         for heat in &mut self.heats {
             *heat = Heat::new(heat.beta, self.round.level, self.depth);
         }

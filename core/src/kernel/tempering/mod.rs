@@ -127,7 +127,6 @@ impl<K, S: Clone, T: Float, const M: usize> Tempering<K, S, T, M> {
             return self.advance::<false, _, _>(0, target, rng);
         }
         let outcome = if self.in_block {
-            self.odd = !self.odd;
             self.step_and_tour(target, rng)
         } else {
             self.step_and_swap(target, rng)
@@ -136,10 +135,10 @@ impl<K, S: Clone, T: Float, const M: usize> Tempering<K, S, T, M> {
         self.count_trip(ended);
         // Sinks refuse a run in which nothing was accepted, so this holds them back until the
         // chain has had its chances to change mode. Steps that report no proposal let them still
-        // see for themselves whether it moves.
+        // see for themselves whether it moves. A coin picks those, or thinning could keep no other.
         if ended && self.round_trips.is_multiple_of(LAP) {
             Outcome::ACCEPTED
-        } else if self.odd {
+        } else if rng.next_u32() >> 31 == 0 {
             Outcome::REJECTED
         } else {
             Outcome::NONE
@@ -206,8 +205,8 @@ where
         self.progress = Progress::NONE;
         (self.round_trips, self.odd, self.in_block) = (0, false, false);
         let (heat, terms) = (self.ladder.heats[0], Terms::at(point.position(), target));
-        for (kernel, replica) in self.kernels.iter_mut().zip(&mut self.replicas) {
-            let replica = replica.insert(Replica::new(point.position(), terms));
+        for (rung, (kernel, slot)) in self.kernels.iter_mut().zip(&mut self.replicas).enumerate() {
+            let replica = slot.insert(Replica::new(rung, point.position(), terms));
             replica.visit(target, heat, |point, view| kernel.start(point, view))?;
             replica.weigh(replica.terms, heat);
         }
@@ -230,6 +229,11 @@ where
         self.publish(point);
         self.round_trips = 0;
         Outcome::NONE.with(events | self.progress.warnings(self.ladder.is_tall()))
+    }
+
+    #[inline(always)]
+    fn walker(&self) -> u8 {
+        self.replicas[0].as_ref().map_or(0, |cold| cold.walker)
     }
 
     fn retarget(&mut self, point: &mut Point<S>, target: &mut D) {

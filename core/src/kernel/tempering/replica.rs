@@ -19,6 +19,8 @@ pub(super) struct Replica<S, T> {
     pub(super) point: Point<S>,
     pub(super) terms: Terms<T>,
     pub(super) leg: Leg,
+    /// A name that travels with the state. Only its changes matter, so it is not saved.
+    pub(super) walker: u8,
     /// Warm-up tunes the kernel on a second state that is never swapped, because a kernel that saw
     /// the swaps would learn the distance between modes as its scale. This is whichever of the two
     /// is not in use.
@@ -26,8 +28,9 @@ pub(super) struct Replica<S, T> {
 }
 
 impl<S: Clone, T: Float> Replica<S, T> {
-    pub(super) fn new(state: &S, terms: Terms<T>) -> Self {
-        Self { point: Point::new(state.clone()), terms, leg: Leg::NotBegun, parked: state.clone() }
+    pub(super) fn new(rung: usize, state: &S, terms: Terms<T>) -> Self {
+        let (point, parked) = (Point::new(state.clone()), state.clone());
+        Self { point, terms, leg: Leg::NotBegun, walker: rung as u8, parked }
     }
 
     #[inline(always)]
@@ -81,6 +84,7 @@ impl<S: Clone, T: Float> Replica<S, T> {
     pub(super) fn swap(&mut self, other: &mut Self, [own, others]: [Heat<T>; 2]) {
         mem::swap(self.point.edit(), other.point.edit());
         mem::swap(&mut self.leg, &mut other.leg);
+        mem::swap(&mut self.walker, &mut other.walker);
         let terms = self.terms;
         self.weigh(other.terms, own);
         other.weigh(terms, others);

@@ -10,7 +10,7 @@ use crate::snapshot::{Blank, Floats, Layout, Reader, Stored, Writer};
 use crate::{Float, stored};
 
 /// Raise these with any change to what is in the scratch section, or to what it means.
-const LADDER_SCRATCH: u8 = 1;
+const LADDER_SCRATCH: u8 = 2;
 const REPLICA_SCRATCH: u8 = 1;
 
 stored!(impl[T: Float, const M: usize] Round<T, M> as "round" { steps, level, squares, swaps, falls, strides });
@@ -20,7 +20,7 @@ impl<K: Stored, S: Stored + Blank + Clone, T: Float, const M: usize> Stored
 {
     const LAYOUT: Layout = Layout::named("tempering")
         .count(M)
-        .room::<([bool; 5], [u32; 6], [T; 2], Round<T, M>)>(1)
+        .room::<([bool; 6], [u32; 6], T, Round<T, M>)>(1)
         .room::<([T; 4], u8, S)>(M)
         .scratch(1 + M)
         .repeat::<Point<S>>(M)
@@ -33,7 +33,7 @@ impl<K: Stored, S: Stored + Blank + Clone, T: Float, const M: usize> Stored
         (progress.rounds, progress.trips, self.round_trips, ladder.depth).write(writer);
         writer.scratch(LADDER_SCRATCH, |writer| {
             (progress.cycles, progress.clock, progress.practising, self.odd).write(writer);
-            ladder.restraint.unwrap_or(T::ZERO).write(writer);
+            ladder.is_restrained.write(writer);
             ladder.round.write(writer);
         });
         let outer = writer.revision;
@@ -59,7 +59,7 @@ impl<K: Stored, S: Stored + Blank + Clone, T: Float, const M: usize> Stored
             let mut spare = None;
             let slot = if reader.loads { slot } else { &mut spare };
             let terms = Terms { prior: T::ZERO, likelihood: T::ZERO };
-            slot.get_or_insert_with(|| Replica::new(&S::BLANK, terms)).read(*heat, reader);
+            slot.get_or_insert_with(|| Replica::new(rung, &S::BLANK, terms)).read(*heat, reader);
             kernel.read(reader);
         }
         reader.anchor = outer;
@@ -73,22 +73,21 @@ impl<K: Stored, S: Stored + Blank + Clone, T: Float, const M: usize> Stored
 impl<K, S, T: Float, const M: usize> Tempering<K, S, T, M> {
     fn read_ladder(&mut self, reader: &mut Reader<'_>) {
         let (ladder, progress) = (&mut self.ladder, &mut self.progress);
-        ladder.has_heavy_tails.read(reader);
+        let has_heavy_tails = reader.load(&mut ladder.has_heavy_tails);
         progress.rounds.read(reader);
         progress.trips.read(reader);
         self.round_trips.read(reader);
         ladder.depth.read(reader);
         if reader.loads {
             (progress.cycles, progress.clock, progress.practising) = (4, 0, false);
-            (ladder.restraint, ladder.round, self.odd) = (None, Round::EMPTY, false);
+            (ladder.is_restrained, ladder.round, self.odd) = (has_heavy_tails, Round::EMPTY, false);
         }
         reader.scratch(LADDER_SCRATCH, |reader| {
             reader.load_if(&mut progress.cycles, |cycles| cycles <= LONGEST_ROUND);
             reader.load_if(&mut progress.clock, |clock| clock < u32::MAX);
             progress.practising.read(reader);
             self.odd.read(reader);
-            let share = reader.copy(T::ZERO);
-            reader.set(&mut ladder.restraint, Some(share).filter(|&share| share > T::ZERO));
+            ladder.is_restrained.read(reader);
             ladder.round.read(reader);
         });
     }

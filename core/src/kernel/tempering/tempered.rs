@@ -17,7 +17,7 @@ impl<T: Float> Heat<T> {
     pub(super) const ZERO: Self = Self { beta: T::ZERO, knee: T::ZERO };
 
     /// For a target whose log-likelihood is usually within `depth` of `level`. The knee recedes as
-    /// fast as a normal spreads, so only heavier tails ever meet it.
+    /// fast as a normal spreads, so it trims only a normal's outskirts, and holds heavier tails in.
     pub(super) fn new(beta: T, level: T, depth: T) -> Self {
         let knee = level - depth * (T::ONE / beta - T::ONE);
         Self { beta, knee }

@@ -3,7 +3,7 @@
 //! The cold kernel finds the posterior alone. After that, spells in which every kernel tunes itself
 //! alternate with spells of swaps, and the ladder is respaced after ever longer rounds of them.
 
-use super::ladder::Round;
+use super::ladder::{HALF_REFUSED, Round};
 use super::{Tempered, Tempering};
 use crate::kernel::{Events, Kernel};
 use crate::{Float, Rng, Target, math};
@@ -154,9 +154,7 @@ impl<K, S: Clone, T: Float, const M: usize> Tempering<K, S, T, M> {
     }
 
     fn measure(&mut self) {
-        let (Some(level), Some(top)) = (self.likelihood(0), self.likelihood(M - 1)) else {
-            return;
-        };
+        let Some(level) = self.likelihood(0) else { return };
         let (round, heats) = (&mut self.ladder.round, &self.ladder.heats);
         round.count(level);
         let gaps = self.replicas.array_windows().zip(heats.array_windows());
@@ -166,7 +164,10 @@ impl<K, S: Clone, T: Float, const M: usize> Tempering<K, S, T, M> {
                 *sum += math::exp(log_odds.at_most(T::ZERO));
             }
         }
-        round.falls += level - top;
+        for (replica, sum) in self.replicas.iter().flatten().zip(&mut round.falls) {
+            let fall = level - replica.terms.likelihood;
+            *sum += if fall.is_finite() { fall } else { T::ZERO };
+        }
     }
 
     fn end_round<D: Target<S, Float = T>, R>(&mut self, target: &mut D)
@@ -174,8 +175,8 @@ impl<K, S: Clone, T: Float, const M: usize> Tempering<K, S, T, M> {
         K: for<'a> Kernel<S, Tempered<'a, D, T>, R>,
     {
         // Swaps do best at a rate of a half. A tour must pass every gap at once.
-        let usual = if self.in_block { T::of(0.15) } else { T::of(0.7) };
-        self.ladder.respace(usual, self.progress.trips[1]);
+        let usual = if self.in_block { T::of(0.15) } else { T::of(HALF_REFUSED) };
+        self.ladder.respace(usual);
         let Progress { rounds, cycles, trips, .. } = &mut self.progress;
         *rounds = rounds.saturating_add(1);
         *cycles = (*cycles + cycles.div_ceil(3)).min(LONGEST_ROUND);

@@ -1,12 +1,15 @@
 //! Each mode's weight, centre and spread.
 
 mod histogram;
+mod regions;
+mod walkers;
 
-use super::parts::{Watch, enough, real};
-use super::{Chance, Counts, Ess, Moments};
+use super::parts::{Watch, enough, few_enough, real};
+use super::{Chance, Counts, Ess};
 use crate::chain::Step;
 use crate::{Float, Problem};
-use histogram::Histogram;
+use regions::Region;
+use walkers::Walkers;
 
 /// One mode of a posterior, as [`Modes`] reports it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -27,7 +30,7 @@ pub struct Mode<T, const N: usize> {
 /// part, so a skewed or curved mode stays whole. So do modes that overlap in every parameter.
 /// Weights and moments count from the last cut, which in a run that mixes comes early.
 ///
-/// In `f32` it takes about 110 K (N + 1) + 240 N + 640 bytes.
+/// In `f32` it takes about 115 K (N + 1) + 240 N + 760 bytes.
 ///
 /// ```
 /// use chainless::{sink::Modes, variate};
@@ -53,6 +56,9 @@ pub struct Modes<T, const N: usize, const K: usize = 6> {
     overflowed: bool,
     /// The region of each draw since the last cut.
     visits: Counts<T, K>,
+    walkers: Walkers<K>,
+    /// The reviews that it will take to find again any cuts that were undone with a false one.
+    reviews_owed: u8,
     /// The count at which the regions were last reviewed.
     reviewed: u64,
     /// These cover the whole run, whatever the cuts.
@@ -61,40 +67,17 @@ pub struct Modes<T, const N: usize, const K: usize = 6> {
     last: [T; N],
 }
 
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "defmt", derive(defmt::Format))]
-struct Region<T, const N: usize> {
-    cut: Cut<T>,
-    moments: Moments<T, N>,
-    histograms: [Histogram<T>; N],
-}
-
-/// A region is the part of its `parent` where one parameter exceeds a value.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "defmt", derive(defmt::Format))]
-struct Cut<T> {
-    parent: usize,
-    axis: usize,
-    above: T,
-    /// The histogram that had the valley. It goes on filling, to show up a cut made by chance.
-    evidence: Histogram<T>,
-}
-
 impl<T: Float, const N: usize, const K: usize> Modes<T, N, K> {
     /// No draws yet.
     pub const fn new() -> Self {
         const { assert!(N >= 1 && K >= 1, "there must be a parameter, and room for a mode") };
         Self {
-            regions: [const {
-                Region {
-                    cut: Cut { parent: 0, axis: 0, above: T::ZERO, evidence: Histogram::EMPTY },
-                    moments: Moments::new(),
-                    histograms: [Histogram::EMPTY; N],
-                }
-            }; K],
+            regions: [const { Region::EMPTY }; K],
             cuts: 0,
             overflowed: false,
             visits: Counts::new(),
+            walkers: Walkers::UNSEEN,
+            reviews_owed: 0,
             reviewed: 0,
             watch: Watch::EMPTY,
             errors: Ess::new(),
@@ -104,7 +87,8 @@ impl<T: Float, const N: usize, const K: usize> Modes<T, N, K> {
 
     /// Forgets every draw.
     pub fn clear(&mut self) {
-        self.undo_cuts();
+        self.keep_cuts(0);
+        self.reviews_owed = 0;
         (self.reviewed, self.watch, self.last) = (0, Watch::EMPTY, [T::ZERO; N]);
         self.errors.clear();
     }
@@ -128,13 +112,17 @@ impl<T: Float, const N: usize, const K: usize> Modes<T, N, K> {
         if self.overflowed {
             return Err(Problem::TooManyValues);
         }
+        if self.reviews_owed > 0 || self.live().skip(1).any(|region| !region.cut.still_dips()) {
+            return Err(Problem::LowEss);
+        }
+        let most_ess = self.most_ess();
         let mut modes = heapless::Vec::<Mode<T, N>, K>::new();
         for (index, Region { moments, .. }) in self.live().enumerate() {
-            if moments.count() < 2 || self.has_false_cut() {
+            if moments.count() < 2 {
                 return Err(Problem::LowEss);
             }
             let mut mode = Mode {
-                weight: self.visits.probability(index)?,
+                weight: self.visits.probability_within(index, most_ess)?,
                 centre: core::array::from_fn(|i| moments.mean(i).unwrap_or(T::NAN)),
                 spread: core::array::from_fn(|i| moments.sd(i).unwrap_or(T::NAN)),
             };
@@ -161,7 +149,17 @@ impl<T: Float, const N: usize, const K: usize> Modes<T, N, K> {
         if sd < T::of(4.0) * T::EPSILON * mean.abs() {
             return Err(Problem::CoarsePosition);
         }
+        few_enough(T::from_u32(self.watch.divergences), ess)?;
         enough(ess, real(self.count()))
+    }
+
+    /// What the walkers' comings and goings allow any weight to be worth.
+    fn most_ess(&self) -> T {
+        let tallies = self.visits.counts.iter().zip(&self.visits.arrivals).enumerate();
+        let heaviest = tallies.max_by_key(|&(_, (&count, _))| count);
+        heaviest.map_or(T::INFINITY, |(region, (&count, &arrivals))| {
+            self.walkers.most_ess(region, real::<T>(count) / real(self.visits.count()), arrivals)
+        })
     }
 
     fn live(&self) -> impl Iterator<Item = &Region<T, N>> {
@@ -192,7 +190,7 @@ impl<T: Float, const N: usize, const K: usize> Modes<T, N, K> {
                 }
             }
         }
-        self.visits.add(Some(home), Some(draw[0]), step);
+        self.visit(home, draw[0], step);
         self.errors.push(draw);
         self.watch.observe(step, *draw != self.last);
         self.last = *draw;
@@ -202,49 +200,14 @@ impl<T: Float, const N: usize, const K: usize> Modes<T, N, K> {
         }
     }
 
-    fn has_false_cut(&self) -> bool {
-        (self.live().skip(1)).any(|Region { cut, .. }| !cut.evidence.dips_at(cut.above))
-    }
-
-    /// Undoes the cuts if one has proved false, and otherwise cuts each region that has a valley.
-    #[cold]
-    fn review(&mut self) {
-        // One excursion into a tail can look like a mode, until it is never repeated.
-        let deserted = self.visits.count() > self.count() / 2
-            && self.live().any(|region| region.moments.count() == 0);
-        if deserted || self.has_false_cut() {
-            return self.undo_cuts();
+    /// Counts a draw in the region `home`. It has arrived there only if its own walker was last seen
+    /// elsewhere.
+    fn visit(&mut self, home: usize, witness: T, step: &Step) {
+        self.visits.last = self.walkers.see(step.walker, home) as u32;
+        self.visits.add(Some(home), Some(witness), step);
+        if self.visits.count().is_multiple_of(64) {
+            self.walkers.take_census();
         }
-        self.overflowed = false;
-        for parent in 0..K.min(self.cuts.saturating_add(1)) {
-            let histograms = &mut self.regions[parent].histograms;
-            let cut = histograms.iter().enumerate().find_map(|(axis, histogram)| {
-                Some(Cut { parent, axis, above: histogram.valley()?, evidence: *histogram })
-            });
-            let room = self.cuts.saturating_add(1);
-            match cut {
-                None => histograms.iter_mut().for_each(Histogram::refit),
-                Some(cut) if room < K => {
-                    histograms.fill(Histogram::EMPTY);
-                    (self.regions[room].cut, self.cuts) = (cut, room);
-                    self.recount();
-                }
-                Some(_) => self.overflowed = true,
-            }
-        }
-    }
-
-    fn undo_cuts(&mut self) {
-        (self.cuts, self.overflowed) = (0, false);
-        for region in &mut self.regions {
-            region.histograms.fill(Histogram::EMPTY);
-        }
-        self.recount();
-    }
-
-    fn recount(&mut self) {
-        self.visits.clear();
-        self.regions.iter_mut().for_each(|region| region.moments.clear());
     }
 }
 
