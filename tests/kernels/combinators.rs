@@ -7,7 +7,7 @@ use chainless::kernel::{
     RandomScan, Sweep,
 };
 use chainless::variate::generator;
-use chainless::{Chain, DefaultRng, Error, Float};
+use chainless::{Chain, DefaultRng, Error, Float, Rng, Target};
 
 use support::exact::{Meter, draw_level, draw_range, exact_linked, exact_meter, linked, meter};
 
@@ -119,6 +119,47 @@ fn a_random_scan_picks_in_proportion() {
     let spies = ['a', 'b', 'c'].map(|name| Spy(name, &log));
     check(RandomScan::new(spies), &log, [1.0 / 3.0; 3]);
     check(RandomScan::weighted(<(_, _, _)>::from(spies), [1, 7, 2]), &log, [0.1, 0.7, 0.2]);
+}
+
+/// Knows a region for both coordinates.
+struct Region;
+
+impl Target<[f32; 2]> for Region {
+    type Float = f32;
+
+    fn log_density(&mut self, x: &[f32; 2]) -> f32 {
+        x[0]
+    }
+
+    fn scatter(&mut self, x: &mut [f32; 2], _: &mut dyn Rng) -> bool {
+        *x = [10.0, 20.0];
+        true
+    }
+}
+
+/// Jumps to wherever its target scatters it.
+#[derive(Clone, Copy)]
+struct Scout;
+
+impl<S, D: Target<S, Float = f32>> Kernel<S, D> for Scout {
+    fn step(&mut self, point: &mut Point<S>, target: &mut D, rng: &mut DefaultRng) -> Outcome {
+        target.scatter(point.edit(), rng);
+        Outcome::NONE
+    }
+}
+
+#[test]
+fn a_block_scatters_its_part_and_leaves_the_rest() {
+    fn landing(mut kernel: impl Kernel<[f32; 2], Region>) -> [f32; 2] {
+        let mut point = Point::new([1.0, 2.0]);
+        kernel.step(&mut point, &mut Region, &mut generator(1));
+        *point.position()
+    }
+    let second = Block::new(|x: &mut [f32; 2]| &mut x[1], Block::scalar(Scout));
+    assert_eq!(landing(second.with_scatter()), [1.0, 20.0]);
+    assert_eq!(landing(second), [1.0, 2.0]);
+    assert_eq!(landing(Block::span::<1, 1>(Scout)), [1.0, 20.0]);
+    assert_eq!(landing(Block::span::<0, 1>(Sweep::new([Scout]))), [10.0, 2.0]);
 }
 
 #[test]

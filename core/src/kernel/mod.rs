@@ -26,7 +26,7 @@ mod tempering;
 
 pub use accept::Candidate;
 pub use adaptive::{AdaptiveWalk, Auto, Shape};
-pub use block::{AsArray, Block, Element, Given, Part, Span, Sweep};
+pub use block::{AsArray, Block, Element, Given, Part, Scattered, Span, Sweep};
 pub use constrained::{Constrained, Constraint, Unconstrained, disperse_within};
 pub use finite::{FiniteState, ProposalMatrix, Weights};
 pub use gibbs::{Conditional, Gibbs};

@@ -1,9 +1,9 @@
 //! The target of one part of the state, given the rest.
 
 use super::Part;
-use crate::Target;
 use crate::kernel::Point;
 use crate::target::Gradient;
+use crate::{Rng, Target};
 
 /// What a kernel inside a [`Block`](super::Block) or a [`Sweep`](super::Sweep) gets as its target:
 /// the chain's target, with the rest of the state held fixed.
@@ -65,6 +65,16 @@ impl<S, D: Target<S>, P: Part<S>> Target<P::Value> for Given<'_, S, D, P> {
     fn log_prior_and_likelihood(&mut self, value: &P::Value) -> (D::Float, D::Float) {
         self.part.of(self.state).clone_from(value);
         self.target.log_prior_and_likelihood(self.state)
+    }
+
+    fn scatter(&mut self, value: &mut P::Value, rng: &mut dyn Rng) -> bool {
+        let Some(mut whole) = self.part.copy_whole(self.state) else { return false };
+        self.part.of(&mut whole).clone_from(value);
+        let is_scattered = self.target.scatter(&mut whole, rng);
+        if is_scattered {
+            value.clone_from(self.part.of(&mut whole));
+        }
+        is_scattered
     }
 }
 

@@ -5,7 +5,7 @@ mod part;
 mod sweep;
 
 pub use given::Given;
-pub use part::{AsArray, Element, Part, Span};
+pub use part::{AsArray, Element, Part, Scattered, Span};
 pub use sweep::Sweep;
 
 use super::{Kernel, Outcome, Point};
@@ -61,6 +61,23 @@ impl<P, K> Block<P, K> {
         P: Fn(&mut S) -> &mut B,
     {
         Self { part, kernel }
+    }
+
+    /// Lets the kernel look for other modes where the target would
+    /// [`scatter`](crate::Target::scatter) the state, which must be `Clone`.
+    ///
+    /// Only [`new`](Self::new) needs this: the other blocks, and sweeps, do so anyway.
+    ///
+    /// ```
+    /// use chainless::kernel::{Auto, Block};
+    /// use chainless::{Chain, variate::generator};
+    ///
+    /// let kernel = Block::new(|s: &mut ([f32; 1], u8)| &mut s.0, Auto::new()).with_scatter();
+    /// Chain::with_kernel(|s: &([f32; 1], u8)| -s.0[0].abs(), ([0.0], 7), kernel, generator(1))?;
+    /// # Ok::<(), chainless::Error>(())
+    /// ```
+    pub fn with_scatter(self) -> Block<Scattered<P>, K> {
+        Block { part: Scattered(self.part), kernel: self.kernel }
     }
 
     /// The kernel, with whatever warm-up has taught it.

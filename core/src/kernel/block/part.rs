@@ -13,6 +13,13 @@ pub trait Part<S> {
 
     /// The place in this state.
     fn of<'a>(&self, state: &'a mut S) -> &'a mut Self::Value;
+
+    /// A copy of the whole state, if one can be made. [`scatter`](crate::Target::scatter) needs
+    /// it, since that moves the rest as well.
+    fn copy_whole(&self, state: &S) -> Option<S> {
+        let _ = state;
+        None
+    }
 }
 
 impl<S, B: Clone, F: Fn(&mut S) -> &mut B> Part<S> for F {
@@ -21,6 +28,24 @@ impl<S, B: Clone, F: Fn(&mut S) -> &mut B> Part<S> for F {
     #[inline(always)]
     fn of<'a>(&self, state: &'a mut S) -> &'a mut B {
         self(state)
+    }
+}
+
+/// The part for [`Block::with_scatter`](super::Block::with_scatter): `P`, in a state that is `Clone`.
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub struct Scattered<P>(pub(super) P);
+
+impl<S: Clone, P: Part<S>> Part<S> for Scattered<P> {
+    type Value = P::Value;
+
+    #[inline(always)]
+    fn of<'a>(&self, state: &'a mut S) -> &'a mut P::Value {
+        self.0.of(state)
+    }
+
+    fn copy_whole(&self, state: &S) -> Option<S> {
+        Some(state.clone())
     }
 }
 
@@ -35,6 +60,10 @@ impl<E: Clone> Part<E> for AsArray {
     #[inline(always)]
     fn of<'a>(&self, state: &'a mut E) -> &'a mut [E; 1] {
         core::array::from_mut(state)
+    }
+
+    fn copy_whole(&self, state: &E) -> Option<E> {
+        Some(state.clone())
     }
 }
 
@@ -53,6 +82,10 @@ impl<E: Clone, const N: usize, const START: usize, const LEN: usize> Part<[E; N]
         const { assert!(LEN > 0 && START + LEN <= N, "the span must fit in the array") };
         // The lengths are constants, so the optimiser removes both checks.
         &mut state.split_at_mut(START).1.as_chunks_mut().0[0]
+    }
+
+    fn copy_whole(&self, state: &[E; N]) -> Option<[E; N]> {
+        Some(state.clone())
     }
 }
 
@@ -76,5 +109,9 @@ impl<E: Clone, const N: usize> Part<[E; N]> for Element {
         const { assert!(N > 0, "there must be an element to update") };
         // A sweep's index is always in range; this shows it to the optimiser.
         &mut state[if self.0 < N { self.0 } else { 0 }]
+    }
+
+    fn copy_whole(&self, state: &[E; N]) -> Option<[E; N]> {
+        Some(state.clone())
     }
 }
