@@ -1,14 +1,17 @@
 //! Restoring a chain whose target is not the one that it was saved with.
 
 use chainless::Constraint::{Free, Positive};
-use chainless::chain::Resumed;
+use chainless::chain::{Resumed, Step};
 use chainless::kernel::{
-    AdaptiveWalk, Auto, Constrained, GaussianWalk, Kernel, Metropolis, Nuts, Slice, Tempering,
+    AdaptiveWalk, Auto, Constrained, Events, FiniteState, GaussianWalk, Gibbs, Kernel, Metropolis,
+    Nuts, RandomScan, Slice, Tempering,
 };
 use chainless::snapshot::Stored;
-use chainless::{Chain, Problem, Summary};
+use chainless::variate::{generator, standard_normal};
+use chainless::{Chain, DefaultRng, Error, Problem, Sink, Summary, Target};
 
 use crate::models::*;
+use crate::resume::Last;
 
 pub fn is_as_update_target<K: Stored + Clone + Kernel<[f32; 3], Ridge>>(kernel: K) {
     let (mut awake, mut summary) = (on_ridge(kernel.clone()), Summary::new());
@@ -35,6 +38,75 @@ fn other_data_has_the_effect_of_update_target() {
     is_as_update_target(Tempering::new([const { AdaptiveWalk::new() }; 4]));
     is_as_update_target(Metropolis::new(GaussianWalk::new(0.3)));
     is_as_update_target(Constrained::new([Free, Free, Positive], Auto::new()));
+}
+
+/// Redraws the last coordinate of the ridge, which is independent of the others.
+fn draw_last(x: &mut [f32; 3], _: &Ridge, rng: &mut DefaultRng) -> Result<(), Error> {
+    x[2] = 1.0 + standard_normal::<f32>(rng);
+    Ok(())
+}
+
+/// Checks the density that each step reports against the data.
+struct Audit(Ridge);
+
+impl Sink<[f32; 3]> for Audit {
+    fn record(&mut self, x: &[f32; 3], step: &Step) {
+        let error = step.log_density().map(|found: f32| found - self.0.log_density(x));
+        assert!(error.is_none_or(|error| error.abs() < 1e-3), "{error:?}");
+    }
+}
+
+/// Saves the chain whenever Gibbs has moved last, and restores it with other data.
+fn after_gibbs<K: Stored + Clone + Kernel<[f32; 3], Ridge>>(kernel: K, verdict: Resumed) {
+    let kernel = RandomScan::new((kernel, Gibbs::new(draw_last)));
+    let (mut awake, mut summary) = (on_ridge(kernel.clone()), Summary::new());
+    awake.label_data(1);
+    awake.warm_up(4_000);
+    awake.sample(200, &mut summary);
+    let mut last = Last::default();
+    while !last.0.is_some_and(|outcome| outcome.events.contains(Events::DRAWN)) {
+        awake.sample(1, &mut last);
+    }
+    let wake = |centre, label| {
+        let mut woken = Chain::idle(Ridge { centre }, [0.0; 3], kernel.clone());
+        let resumed = woken.restore(&saved(&awake)).unwrap();
+        woken.clone().sample(50, Audit(Ridge { centre }));
+        let is_new = woken.label_data(label);
+        let mut summary = summary.clone();
+        woken.sample(10, &mut summary);
+        (resumed, is_new, summary.estimate(0) == Err(Problem::TargetChanged))
+    };
+    assert_eq!(wake(1.0, 1), (Resumed::AsSaved, false, false));
+    assert_eq!(wake(1.5, 2), (verdict, true, true));
+}
+
+#[test]
+fn after_a_gibbs_update_no_density_is_stale_and_a_label_guards_the_summary() {
+    after_gibbs(Auto::new(), Resumed::AsSaved);
+    after_gibbs(Nuts::new(), Resumed::AsSaved);
+    after_gibbs(Slice::new(), Resumed::AsSaved);
+    after_gibbs(Constrained::new([Free; 3], AdaptiveWalk::new()), Resumed::AsSaved);
+    // Its hot rungs keep their densities.
+    after_gibbs(Tempering::new([const { AdaptiveWalk::new() }; 4]), Resumed::NewData);
+}
+
+#[test]
+fn an_unchanged_label_does_not_undo_an_update() {
+    let (mut chain, mut summary) = (warmed(2_000), Summary::new());
+    chain.label_data(5);
+    chain.sample(200, &mut summary);
+    chain.update_target(|ridge| ridge.centre = 1.5);
+    assert!(!chain.label_data(5));
+    chain.sample(200, &mut summary);
+    assert_eq!(summary.estimate(0), Err(Problem::TargetChanged));
+}
+
+#[test]
+fn a_new_weight_for_the_present_finite_state_is_seen() {
+    let chain = |weights: [f32; 2]| {
+        Chain::with_kernel(weights, 0, FiniteState::new(&[[0.5; 2]; 2]), generator(1)).unwrap()
+    };
+    assert_eq!(chain([3.0, 1.0]).restore(&saved(&chain([2.0, 1.0]))), Ok(Resumed::NewData));
 }
 
 #[test]

@@ -156,6 +156,7 @@ fn four_temperatures_resume() {
     hop_on_ridge::<f64, _>(Tempering::new([const { Nuts::new() }; 4]), 400);
     let ladder = || Tempering::new([const { AdaptiveWalk::new() }; 4]);
     hop_on_ridge::<f32, _>(Constrained::new([Positive, Free, Between(0.0, 3.0)], ladder()), 800);
+    hop_on_ridge::<f32, _>((ladder(), Metropolis::new(GaussianWalk::new(0.5))), 800);
     let in_block = Block::span::<0, 1>(Tempering::new([const { Slice::new() }; 4]));
     hop_on_ridge::<f32, _>(RandomScan::new((in_block, Block::span::<1, 2>(Slice::new()))), 1_200);
 }

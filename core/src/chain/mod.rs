@@ -142,4 +142,35 @@ impl<D, S, K: Kernel<S, D, R>, R> Chain<D, S, K, R> {
         }
         value
     }
+
+    /// Labels the data that the target now holds, as with its checksum or a count of readings.
+    ///
+    /// The label is saved in snapshots. If it is not the one that the chain had, this acts as
+    /// [`update_target`](Self::update_target) and returns `true`. Call it whenever the data is set
+    /// and after every [`restore`](Self::restore), which cannot see every change by itself.
+    ///
+    /// ```
+    /// use chainless::Chain;
+    ///
+    /// let mut chain = Chain::new(|x: &[f32; 1]| -x[0].abs(), [0.0], 42)?;
+    /// chain.label_data(7);
+    /// let mut buffer = [0; 1024];
+    /// let bytes = chain.save(&mut buffer)?;
+    ///
+    /// chain.restore(bytes)?;
+    /// assert!(!chain.label_data(7));
+    /// assert!(chain.label_data(8));
+    /// # Ok::<(), chainless::Error>(())
+    /// ```
+    pub fn label_data(&mut self, label: u32) -> bool {
+        // Labels are spread out, to leave room for the updates that follow each. Going back on
+        // those would let a summary span them.
+        let version = label.wrapping_mul(0x9e37_79b9);
+        let is_new = self.target_version.wrapping_sub(version) >= 256;
+        if is_new {
+            self.update_target(|_| ());
+            self.target_version = version;
+        }
+        is_new
+    }
 }

@@ -16,7 +16,8 @@ use crate::kernel::Outcome;
 pub struct Step {
     /// What the kernel reported.
     pub outcome: Outcome,
-    /// How many times the chain's target has been changed, wrapping.
+    /// How many times the chain's target has been changed, wrapping; or else a number that stands
+    /// for its [label](super::Chain::label_data).
     pub target_version: u32,
     pub(super) log_density: AnyFloat,
     /// See [`Kernel::walker`](crate::kernel::Kernel::walker).

@@ -86,6 +86,9 @@ impl<D, S: Stored, K: Stored + Kernel<S, D, R>, R: Stored + SeedableRng> Chain<D
     /// [`idle`](Self::idle). Bytes after the snapshot are ignored.
     ///
     /// Give the target its data first: the density is evaluated to see whether that has changed.
+    /// That can miss a change, and after a Gibbs update there is no density to compare, so if the
+    /// data can change, [label](Self::label_data) it.
+    ///
     /// A snapshot that is refused leaves the chain as it was.
     pub fn restore(&mut self, bytes: &[u8]) -> Result<Resumed, Error> {
         let body = envelope::open(bytes, Self::LAYOUT)?;

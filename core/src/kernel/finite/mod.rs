@@ -141,5 +141,8 @@ where
 
     fn retarget(&mut self, point: &mut Point<usize>, weights: &mut D) {
         self.error = reach::check(&self.matrix, self.states, weights, *point.position()).err();
+        if self.error.is_none() {
+            point.log_density(&mut |state: &usize| weights.log_weight(*state));
+        }
     }
 }

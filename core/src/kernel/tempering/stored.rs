@@ -61,10 +61,16 @@ impl<K: Stored, S: Stored + Blank + Clone, T: Float, const M: usize> Stored
             let terms = Terms { prior: T::ZERO, likelihood: T::ZERO };
             slot.get_or_insert_with(|| Replica::new(rung, &S::BLANK, terms)).read(*heat, reader);
             kernel.read(reader);
+            // With no change of data, another kernel puts the cold density out of date, and the
+            // hot ones too if it moves a part of the state that they lack.
+            let is_outdated = !is_current && (rung == 0 || outer.position.is_none());
+            if is_outdated || in_block {
+                reader.saw_new_data = saw_new_data;
+            }
         }
         reader.anchor = outer;
-        if in_block || !is_current || reader.skipped_scratch {
-            // The rungs' densities may be out of date with no change of data.
+        if reader.skipped_scratch {
+            // The knees were shifted by terms that could not be read.
             reader.saw_new_data = saw_new_data;
         }
     }
