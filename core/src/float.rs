@@ -14,6 +14,10 @@ use core::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Sub, SubAss
 /// }
 /// assert_eq!(half(3.0_f32), 1.5);
 /// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not `f32` or `f64`",
+    note = "write a whole number as a float, as in `2.0`; for integer states, see `kernel::IntegerWalk`"
+)]
 pub trait Float:
     sealed::Sealed
     + Copy

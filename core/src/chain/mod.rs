@@ -29,6 +29,40 @@ use crate::{DefaultRng, Error};
 /// assert!(x0.mean.abs() < 4.0 * x0.mcse);
 /// # Ok::<(), chainless::Error>(())
 /// ```
+///
+/// # Mistakes that do not compile
+///
+/// The density returns the float type of the state:
+///
+/// ```compile_fail,E0277
+/// # use chainless::{Chain, Summary, kernel::{Auto, Nuts}, variate::generator};
+/// # let log_density = |x: &[f32; 2]| -x[0] * x[0];
+/// Chain::new(|x: &[f32; 2]| f64::from(x[0]), [0.0; 2], 42);
+/// ```
+///
+/// A summary is passed by `&mut`, and has the length and the float type of the state:
+///
+/// ```compile_fail,E0277
+/// # use chainless::{Chain, Summary, kernel::{Auto, Nuts}, variate::generator};
+/// # let log_density = |x: &[f32; 2]| -x[0] * x[0];
+/// Chain::new(log_density, [0.0; 2], 42).unwrap().sample(1, &mut Summary::<f32, 3>::new());
+/// ```
+///
+/// A Hamiltonian kernel needs a [`Gradient`](crate::target::Gradient):
+///
+/// ```compile_fail,E0277
+/// # use chainless::{Chain, Summary, kernel::{Auto, Nuts}, variate::generator};
+/// # let log_density = |x: &[f32; 2]| -x[0] * x[0];
+/// Chain::with_kernel(log_density, [0.0; 2], Nuts::new(), generator(42));
+/// ```
+///
+/// With a kernel comes a generator, not a seed:
+///
+/// ```compile_fail,E0277
+/// # use chainless::{Chain, Summary, kernel::{Auto, Nuts}, variate::generator};
+/// # let log_density = |x: &[f32; 2]| -x[0] * x[0];
+/// Chain::with_kernel(log_density, [0.0; 2], Auto::new(), 42);
+/// ```
 #[derive(Clone, Debug)]
 pub struct Chain<D, S, K, R = DefaultRng> {
     target: D,
@@ -66,11 +100,13 @@ impl<D, S, K, R> Chain<D, S, K, R> {
     }
 }
 
-impl<D, S, K: Kernel<S, D, R>, R> Chain<D, S, K, R> {
-    /// A chain with a kernel and a generator of your choice.
+// The bounds are on the methods, where the compiler explains them in the traits' own words.
+impl<D, S, K, R> Chain<D, S, K, R> {
+    /// A chain with a kernel of your choice, and any [`Rng`](crate::Rng) as its generator.
     pub fn with_kernel(target: D, start: S, kernel: K, rng: R) -> Result<Self, Error>
     where
         R: Generator,
+        K: Kernel<S, D, R>,
     {
         let mut chain = Self::idle(target, start, kernel);
         chain.begin(rng)?;
@@ -83,12 +119,16 @@ impl<D, S, K: Kernel<S, D, R>, R> Chain<D, S, K, R> {
     pub fn start(&mut self, position: S, rng: R) -> Result<(), Error>
     where
         R: Generator,
+        K: Kernel<S, D, R>,
     {
         *self.point.edit() = position;
         self.begin(rng)
     }
 
-    fn begin(&mut self, rng: R) -> Result<(), Error> {
+    fn begin(&mut self, rng: R) -> Result<(), Error>
+    where
+        K: Kernel<S, D, R>,
+    {
         self.rng = None;
         self.kernel.start(&mut self.point, &mut self.target)?;
         self.rng = Some(rng);
@@ -99,14 +139,20 @@ impl<D, S, K: Kernel<S, D, R>, R> Chain<D, S, K, R> {
     ///
     /// Many short calls give the same bits as one long call, and calling this after
     /// [`sample`](Self::sample) takes the tuning up again.
-    pub fn warm_up(&mut self, steps: usize) {
+    pub fn warm_up(&mut self, steps: usize)
+    where
+        K: Kernel<S, D, R>,
+    {
         for _ in 0..steps {
             self.tune();
         }
     }
 
     /// One step of warm-up.
-    pub(crate) fn tune(&mut self) -> Events {
+    pub(crate) fn tune(&mut self) -> Events
+    where
+        K: Kernel<S, D, R>,
+    {
         match &mut self.rng {
             Some(rng) => self.kernel.tune(&mut self.point, &mut self.target, rng).events,
             None => Events::UNSETTLED,
@@ -116,7 +162,10 @@ impl<D, S, K: Kernel<S, D, R>, R> Chain<D, S, K, R> {
     /// Takes `steps` steps with the kernel fixed, and gives each state to `sink`.
     ///
     /// Many short calls give the same bits as one long call.
-    pub fn sample(&mut self, steps: usize, mut sink: impl Sink<S>) {
+    pub fn sample(&mut self, steps: usize, mut sink: impl Sink<S>)
+    where
+        K: Kernel<S, D, R>,
+    {
         let Some(rng) = &mut self.rng else { return };
         for _ in 0..steps {
             let step = Step {
@@ -133,7 +182,10 @@ impl<D, S, K: Kernel<S, D, R>, R> Chain<D, S, K, R> {
     ///
     /// The position and the tuning are kept. Clear your sinks afterwards: a summary that spans a
     /// change is refused.
-    pub fn update_target<V>(&mut self, change: impl FnOnce(&mut D) -> V) -> V {
+    pub fn update_target<V>(&mut self, change: impl FnOnce(&mut D) -> V) -> V
+    where
+        K: Kernel<S, D, R>,
+    {
         let value = change(&mut self.target);
         self.target_version = self.target_version.wrapping_add(1);
         self.point.edit();
@@ -162,7 +214,10 @@ impl<D, S, K: Kernel<S, D, R>, R> Chain<D, S, K, R> {
     /// assert!(chain.label_data(8));
     /// # Ok::<(), chainless::Error>(())
     /// ```
-    pub fn label_data(&mut self, label: u32) -> bool {
+    pub fn label_data(&mut self, label: u32) -> bool
+    where
+        K: Kernel<S, D, R>,
+    {
         // Labels are spread out, to leave room for the updates that follow each. Going back on
         // those would let a summary span them.
         let version = label.wrapping_mul(0x9e37_79b9);

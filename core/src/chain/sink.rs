@@ -59,7 +59,7 @@ impl Step {
 /// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot take draws of type `{S}`",
-    note = "pass a sink as `&mut summary`, and write a closure's argument type out, as in `|x: &[f32; 2]| ...`",
+    note = "pass a sink as `&mut summary`, and let a closure borrow the draw, as in `|x: &[f32; 2]| ...`",
     note = "a `Summary` takes arrays of its own float type and length; `sink::Map::new(|state| ..., &mut sink)` turns a state into what a sink takes"
 )]
 pub trait Sink<S> {
@@ -67,6 +67,7 @@ pub trait Sink<S> {
     fn record(&mut self, draw: &S, step: &Step);
 }
 
+#[diagnostic::do_not_recommend]
 impl<S, F: FnMut(&S)> Sink<S> for F {
     #[inline(always)]
     fn record(&mut self, draw: &S, _: &Step) {

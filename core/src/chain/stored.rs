@@ -45,7 +45,10 @@ impl<D, S: Stored, K: Stored, R: Stored> Chain<D, S, K, R> {
 
     /// A buffer of this size is always enough for [`save_frame`](Self::save_frame).
     pub const MAX_FRAME_BYTES: usize = framing::max_bytes(Self::MAX_BYTES);
+}
 
+// The bounds are on the methods, where the compiler names the part that cannot be stored.
+impl<D, S, K, R> Chain<D, S, K, R> {
     /// Writes the position, the generator and all that warm-up has learnt at the start of
     /// `buffer`, and gives the bytes. The target and the kernel's settings are not saved.
     ///
@@ -65,7 +68,12 @@ impl<D, S: Stored, K: Stored, R: Stored> Chain<D, S, K, R> {
     /// assert_eq!(after_sleep.position(), chain.position());
     /// # Ok::<(), chainless::Error>(())
     /// ```
-    pub fn save<'a>(&self, buffer: &'a mut [u8]) -> Result<&'a [u8], Error> {
+    pub fn save<'a>(&self, buffer: &'a mut [u8]) -> Result<&'a [u8], Error>
+    where
+        S: Stored,
+        K: Stored,
+        R: Stored,
+    {
         let rng = self.rng.as_ref().ok_or(SnapshotError::Idle)?;
         Ok(envelope::seal(Self::LAYOUT, buffer, |writer| {
             self.point.write(writer);
@@ -76,12 +84,15 @@ impl<D, S: Stored, K: Stored, R: Stored> Chain<D, S, K, R> {
     }
 
     /// [`save`](Self::save) for a stream: the snapshot with no zero byte in it, and one at each end.
-    pub fn save_frame<'a>(&self, buffer: &'a mut [u8]) -> Result<&'a [u8], Error> {
+    pub fn save_frame<'a>(&self, buffer: &'a mut [u8]) -> Result<&'a [u8], Error>
+    where
+        S: Stored,
+        K: Stored,
+        R: Stored,
+    {
         framing::frame(buffer, |room| self.save(room))
     }
-}
 
-impl<D, S: Stored, K: Stored + Kernel<S, D, R>, R: Stored + SeedableRng> Chain<D, S, K, R> {
     /// Becomes the chain that was [saved](Self::save), in place. It may have been
     /// [`idle`](Self::idle). Bytes after the snapshot are ignored.
     ///
@@ -90,7 +101,12 @@ impl<D, S: Stored, K: Stored + Kernel<S, D, R>, R: Stored + SeedableRng> Chain<D
     /// data can change, [label](Self::label_data) it.
     ///
     /// A snapshot that is refused leaves the chain as it was.
-    pub fn restore(&mut self, bytes: &[u8]) -> Result<Resumed, Error> {
+    pub fn restore(&mut self, bytes: &[u8]) -> Result<Resumed, Error>
+    where
+        S: Stored,
+        K: Stored + Kernel<S, D, R>,
+        R: Stored + SeedableRng,
+    {
         let body = envelope::open(bytes, Self::LAYOUT)?;
         let was_idle = self.rng.is_none();
         self.read(body, false)?;
@@ -112,7 +128,9 @@ impl<D, S: Stored, K: Stored + Kernel<S, D, R>, R: Stored + SeedableRng> Chain<D
         }
         Ok(resumed)
     }
+}
 
+impl<D, S: Stored, K: Stored + Kernel<S, D, R>, R: Stored + SeedableRng> Chain<D, S, K, R> {
     /// Starts the kernel, which an idle chain has not done. New data may fault the position.
     fn check_settings(&mut self) -> Result<(), Error> {
         match self.kernel.start(&mut self.point, &mut self.target) {

@@ -25,7 +25,8 @@ use crate::{DefaultRng, Error};
 /// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a conditional for states `{S}` and data `{D}`",
-    note = "give a closure to `Gibbs::from_fn`, as in `|state: &mut State, data: &Data, rng| {{ ...; Ok(()) }}`"
+    note = "give a closure to `Gibbs::from_fn`, as in `|state: &mut State, data: &Data, rng| {{ ...; Ok(()) }}`",
+    note = "inside a `Block` its data is a `Given`; and it cannot be tempered, so put it beside `Tempering` in a tuple"
 )]
 pub trait Conditional<S, D, R = DefaultRng> {
     /// Overwrites its part of `state` with a fresh draw. Write each value only once it is drawn:
@@ -33,6 +34,7 @@ pub trait Conditional<S, D, R = DefaultRng> {
     fn draw(&mut self, state: &mut S, data: &D, rng: &mut R) -> Result<(), Error>;
 }
 
+#[diagnostic::do_not_recommend]
 impl<S, D, R, F: FnMut(&mut S, &D, &mut R) -> Result<(), Error>> Conditional<S, D, R> for F {
     #[inline(always)]
     fn draw(&mut self, state: &mut S, data: &D, rng: &mut R) -> Result<(), Error> {

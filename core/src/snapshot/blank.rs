@@ -25,6 +25,7 @@ pub trait Blank {
     const BLANK: Self;
 }
 
+#[diagnostic::do_not_recommend]
 impl<T: Float> Blank for T {
     const BLANK: Self = T::ZERO;
 }

@@ -53,7 +53,8 @@ use crate::Error;
 /// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be put in a snapshot",
-    note = "for a struct of your own, write `chainless::stored!(Name {{ field, other_field }});`"
+    note = "for a struct of your own, write `chainless::stored!(Name {{ field, other_field }});`",
+    note = "`Best`, `Trace`, `Modes`, `Annealing` and the drivers have no snapshots"
 )]
 pub trait Stored: Sized {
     /// The type's shape and greatest size.
@@ -141,6 +142,13 @@ impl<V: Stored> Snapshot for V {}
 /// assert_eq!(state.change_at, 40);
 /// # Ok::<(), chainless::Error>(())
 /// ```
+///
+/// Here the compiler says "missing field `change_at`":
+///
+/// ```compile_fail,E0063
+/// # struct State { rates: [f32; 2], change_at: u16 }
+/// chainless::stored!(State { rates });
+/// ```
 #[macro_export]
 macro_rules! stored {
     (impl[$($generics:tt)*] $type:ty as $name:literal { $($field:ident),* }) => {
@@ -149,8 +157,10 @@ macro_rules! stored {
                 $crate::snapshot::Layout::named($name)$(.field(|whole: &Self| &whole.$field))*;
 
             fn write(&self, writer: &mut $crate::snapshot::Writer<'_>) {
-                let Self { $($field),* } = self;
-                $($crate::snapshot::Stored::write($field, writer);)*
+                // This is never called. A field that is not listed is missing from it, by name.
+                #[allow(unreachable_code)]
+                let _ = |never: ::core::convert::Infallible| Self { $($field: match never {}),* };
+                $($crate::snapshot::Stored::write(&self.$field, writer);)*
             }
 
             fn read(&mut self, reader: &mut $crate::snapshot::Reader<'_>) {

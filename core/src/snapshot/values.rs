@@ -6,6 +6,7 @@ use super::{Floats, Layout, Reader, Stored, Writer};
 use crate::matrix::Cholesky;
 use crate::{DefaultRng, Float};
 
+#[diagnostic::do_not_recommend]
 impl<T: Float> Stored for T {
     const LAYOUT: Layout =
         Layout { floats: size_of::<T>() as u8, ..Layout::named("float").bytes(size_of::<T>()) };

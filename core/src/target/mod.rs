@@ -33,7 +33,9 @@ use crate::{Float, Rng};
 /// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a log-density over `{S}`",
-    note = "write the closure's argument type out, as in `|x: &[f32; 2]| ...`, with as many elements as the start"
+    label = "this needs a log-density",
+    note = "a closure must borrow a state like the start and return the same float type, as in `|x: &[f32; 2]| -> f32`; a struct must implement `Target`",
+    note = "only `Gibbs` takes plain data and only `FiniteState` a table of weights, and neither does inside `Tempering`"
 )]
 pub trait Target<S> {
     /// `f32` or `f64`.
@@ -63,6 +65,7 @@ pub trait Target<S> {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<S, T: Float, F: FnMut(&S) -> T> Target<S> for F {
     type Float = T;
 
