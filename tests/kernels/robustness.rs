@@ -105,8 +105,6 @@ fn every_step_returns_with_a_stuck_generator() {
 
 #[test]
 fn a_walk_in_from_a_far_start_is_not_taken_for_spread() {
-    use chainless::kernel::{GaussianWalk, Metropolis};
-    use chainless::{Chain, Problem, Summary, variate::generator};
     for (start, warm_up) in [(30.0, 0), (300.0, 0), (300.0, 2_000)] {
         let (normal, walk) = (|x: &[f32; 1]| -0.5 * x[0] * x[0], GaussianWalk::new(2.0));
         let mut chain =

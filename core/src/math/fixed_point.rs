@@ -1,5 +1,7 @@
 //! Integers that stand for fractions: "Qn" marks one that stands for itself divided by 2ⁿ.
 
+use super::out_of_line;
+
 /// Whether `f32` arithmetic is in hardware. It only ever picks between ways to the same bits.
 pub(crate) const HARD_FLOAT: bool = cfg!(any(target_abi = "eabihf", not(target_os = "none")));
 
@@ -23,18 +25,12 @@ pub(crate) fn scaled(x: f32, n: i32) -> f32 {
 /// A Qn number of at most 24 bits, times a float.
 #[inline(always)]
 pub(crate) fn times(x: i32, n: i32, factor: f32) -> f32 {
-    // Inlined, its first product would be hoisted out of loops and paid for every time.
-    #[cold]
-    #[inline(never)]
-    fn rarely(work: impl FnOnce() -> f32) -> f32 {
-        work()
-    }
-
     let in_floats = move || x as f32 * (factor * scaled(1.0, -n));
     if HARD_FLOAT {
         in_floats()
     } else {
-        soft_times(x, n, factor).unwrap_or_else(|| rarely(in_floats))
+        // Inlined, its first product would be hoisted out of loops and paid for every time.
+        soft_times(x, n, factor).unwrap_or_else(|| out_of_line(in_floats))
     }
 }
 

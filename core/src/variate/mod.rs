@@ -3,7 +3,7 @@
 //! Every rejection loop is bounded. A working generator reaches a bound less than once in 10¹⁸
 //! draws; a stuck one gets a value in the support.
 
-use crate::{Error, Float, Rng};
+use crate::{Error, Float, Rng, math};
 
 mod bernoulli;
 mod beta;
@@ -80,14 +80,8 @@ const TRIES: u32 = 64;
 /// one load across two recent stores, and that stalls a desktop processor.
 #[inline(always)]
 fn rarely<T: Float, V>(work: impl FnOnce() -> V) -> V {
-    #[cold]
-    #[inline(never)]
-    fn call<V>(work: impl FnOnce() -> V) -> V {
-        work()
-    }
-
     core::hint::cold_path();
-    if T::IS_F32 { call(work) } else { work() }
+    if T::IS_F32 { math::out_of_line(work) } else { work() }
 }
 
 /// Whether x is above 0 and finite.

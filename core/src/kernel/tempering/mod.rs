@@ -14,7 +14,7 @@ pub use tempered::Tempered;
 
 use super::{Kernel, Outcome, Point};
 use crate::{Error, Float, Rng, Target};
-use ladder::Ladder;
+use ladder::{Ladder, Round};
 use replica::Replica;
 use tempered::{Heat, Terms};
 use warm_up::Progress;
@@ -29,12 +29,15 @@ const LAP: u32 = 16;
 /// parameters. Sinks refuse a run whose ladder is too short, or in which fewer than 16 states have
 /// made a round trip to the hottest rung: only every 16th trip is reported as an accepted proposal.
 ///
+/// Give it a [`Modes`](crate::sink::Modes) sink: only that can tell when swaps carry the draws
+/// between modes although no state crosses.
+///
 /// RAM: for each rung its kernel, two states and about 50 bytes. Evaluations: M times the kernel's,
 /// and up to 2 M more. Inside a [`Block`](super::Block), where the rest of the state changes the
 /// target, it sends one state up the ladder and back at each step, for twice as many.
 ///
 /// ```
-/// use chainless::kernel::{Tempering, AdaptiveWalk};
+/// use chainless::kernel::{AdaptiveWalk, Tempering};
 /// use chainless::{Chain, Summary, variate::generator};
 ///
 /// let two_wells = |&[x]: &[f32; 1]| -0.5 * (x.abs() - 20.0) * (x.abs() - 20.0);
@@ -201,7 +204,7 @@ where
 {
     fn start(&mut self, point: &mut Point<S>, target: &mut D) -> Result<(), Error> {
         self.ladder.heats.fill(Heat::new(T::ONE, T::ZERO, T::ZERO));
-        self.ladder.round = ladder::Round::EMPTY;
+        self.ladder.round = Round::EMPTY;
         self.progress = Progress::NONE;
         (self.round_trips, self.odd, self.in_block) = (0, false, false);
         let (heat, terms) = (self.ladder.heats[0], Terms::at(point.position(), target));

@@ -2,7 +2,7 @@
 
 use super::replica::Leg;
 use super::{Tempered, Tempering};
-use crate::kernel::{Events, Kernel, Outcome};
+use crate::kernel::{Events, Kernel, Outcome, sequence};
 use crate::{Float, Rng, Target, variate};
 
 impl<K, S: Clone, T: Float, const M: usize> Tempering<K, S, T, M> {
@@ -24,7 +24,7 @@ impl<K, S: Clone, T: Float, const M: usize> Tempering<K, S, T, M> {
             return Outcome::NONE;
         };
         let mut outcome = replica.visit(target, heat, |point, view| {
-            crate::kernel::sequence::advance::<TUNE, _, _, _>(kernel, point, view, rng)
+            sequence::advance::<TUNE, _, _, _>(kernel, point, view, rng)
         });
         if rung > 0 {
             // A conditional knows nothing of the temperature, so its draws here would be wrong.
