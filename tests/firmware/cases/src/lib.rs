@@ -39,7 +39,7 @@ mod cases;
 mod models;
 mod probe;
 
-pub use cases::all;
+pub use cases::{all, calibrate_by_default, calibrate_by_oracle};
 pub use probe::Probe;
 
 /// A program to check.

@@ -3,6 +3,7 @@
 use crate::chip::Chip::{self, M0, M4F, Microbit};
 use crate::chip::Opt::{Fast, Small};
 use crate::figures::{Cost, Figures};
+use cases::{Probe, calibrate_by_default, calibrate_by_oracle};
 
 pub enum Limit {
     AtMost(f64),
@@ -18,6 +19,15 @@ pub struct Target {
     pub baseline: Option<f64>,
 }
 
+/// The median ESS of a draw. It varies by a quarter between seeds, and the host has the chips' bits.
+fn efficiency(run: fn(&mut Probe, u64) -> Result<f32, chainless::Error>) -> f64 {
+    // A refusal is worth nothing.
+    let mut runs: [f32; 31] =
+        std::array::from_fn(|seed| run(&mut Probe::default(), seed as u64).unwrap_or(0.0));
+    runs.sort_by(f32::total_cmp);
+    runs[runs.len() / 2].into()
+}
+
 #[rustfmt::skip]
 pub fn all(figures: &Figures) -> Vec<Target> {
     use Limit::{AtMost, TimesFewer};
@@ -28,6 +38,8 @@ pub fn all(figures: &Figures) -> Vec<Target> {
     let mean = |case, chip: Chip| figures.cost(case, chip, Fast).map(|cost| cost.mean);
     let better = |a, b| Some(mean(a, M0)?.min(mean(b, M0)?));
     let draw = |case| Some(mean(case, M4F)? - mean("race_loop", M4F)?);
+    let ours = |chip| Some(mean("race_calibrate", chip)? / efficiency(calibrate_by_default));
+    let oracle = |chip| Some(mean("oracle_calibrate", chip)? / efficiency(calibrate_by_oracle));
 
     let alone = |name, limit, figure| Target { name, limit, figure, baseline: None };
     let race = |name, limit, figure: Option<f64>, baseline: Option<f64>| {
@@ -52,8 +64,8 @@ pub fn all(figures: &Figures) -> Vec<Target> {
         race("A normal draw", AtMost(25.0), draw("race_normal"), draw("rand_distr_normal")),
         race("A gamma draw, with its constructor", AtMost(90.0), draw("race_gamma"), draw("rand_distr_gamma")),
         alone("`Summary` over 40,000 draws: a draw of a parameter", AtMost(200.0), mean("race_summary", M4F)),
-        race("calibrate: an effective draw", TimesFewer(6.0), mean("race_calibrate", M4F), mean("oracle_calibrate", M4F)),
-        race("calibrate: an effective draw on the M0", TimesFewer(4.0), mean("race_calibrate", M0), mean("oracle_calibrate", M0)),
+        race("calibrate: an effective draw", TimesFewer(6.0), ours(M4F), oracle(M4F)),
+        race("calibrate: an effective draw on the M0", TimesFewer(4.0), ours(M0), oracle(M0)),
         race("pumps: a sweep", TimesFewer(4.0), mean("race_pumps", M4F), mean("rand_distr_pumps", M4F)),
     ]
 }

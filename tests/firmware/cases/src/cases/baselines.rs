@@ -1,6 +1,6 @@
 //! The loops that one would write without chainless, on the same generator and the same densities.
 
-use super::races::{best_step, draws, repeated};
+use super::races::{CALIBRATE_DRAWS, best_step, draws, repeated};
 use crate::models::{Bowl, calibrate, pumps};
 use crate::{Kind, Probe};
 use chainless::sink::Ess;
@@ -143,9 +143,13 @@ fn rand_distr_pumps(probe: &mut Probe) -> Result<(), Error> {
     Ok(())
 }
 
-/// The best that tuning can do for a random walk: it starts at the posterior's mean and is given
-/// its covariance. The mean is for an effective draw of the slowest parameter.
 fn oracle_calibrate(probe: &mut Probe) -> Result<(), Error> {
+    calibrate_by_oracle(probe, 0).map(drop)
+}
+
+/// The best that tuning can do for a random walk: it starts at the posterior's mean and is given
+/// its covariance. Times the draws, and gives the slowest parameter's ESS for each.
+pub fn calibrate_by_oracle(probe: &mut Probe, seed: u64) -> Result<f32, Error> {
     /// The mean and the Cholesky factor of (b1, b2, b3, ln sigma), by importance sampling.
     const MEAN: [f32; 4] = [0.1692, 0.005159, 0.012151, 1.1642];
     const FACTOR: [&[f32]; 4] = [
@@ -164,8 +168,9 @@ fn oracle_calibrate(probe: &mut Probe) -> Result<(), Error> {
     };
 
     let (mut walker, scale) = (Walker::new(MEAN, log_density(&MEAN)), best_step(4));
+    walker.rng = generator(seed);
     let mut judge = Ess::new();
-    for _ in 0..40_000 {
+    for _ in 0..CALIBRATE_DRAWS {
         probe.call(|| {
             let z = normals::<4>(&mut walker.rng);
             let jump = FACTOR.map(|row| scale * row.iter().zip(z).map(|(l, z)| l * z).sum::<f32>());
@@ -173,7 +178,7 @@ fn oracle_calibrate(probe: &mut Probe) -> Result<(), Error> {
         });
         judge.push(&walker.position);
     }
-    probe.units = (0..4).map(|i| judge.ess(i).unwrap_or(0.0) as u32).fold(u32::MAX, u32::min);
     probe.keep([walker.means, walker.squares]);
-    Ok(())
+    let ess = (0..4).map(|i| judge.ess(i).unwrap_or(0.0)).fold(f32::MAX, f32::min);
+    Ok(ess / CALIBRATE_DRAWS as f32)
 }

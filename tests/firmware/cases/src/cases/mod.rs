@@ -11,6 +11,9 @@ mod sinks;
 mod snapshots;
 mod variates;
 
+pub use baselines::calibrate_by_oracle;
+pub use races::calibrate_by_default;
+
 /// Every case, in the order of the table.
 pub fn all() -> impl Iterator<Item = &'static crate::Case> {
     let files = [

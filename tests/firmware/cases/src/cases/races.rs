@@ -2,8 +2,8 @@
 
 use crate::models::{Bowl, calibrate, pumps};
 use crate::{Kind, Probe};
-use chainless::chain::{ConstrainedChain, DefaultChain, Step};
-use chainless::kernel::{Auto, Constrained, GaussianWalk, Kernel, Metropolis};
+use chainless::chain::{DefaultChain, Step};
+use chainless::kernel::{Auto, GaussianWalk, Kernel, Metropolis};
 use chainless::sink::Moments;
 use chainless::variate::{Gamma, Variate, generator, standard_normal};
 use chainless::{Chain, DefaultRng, Error, Sink, Summary, math};
@@ -23,6 +23,7 @@ cases! {
 }
 
 pub const REPEATS: u32 = 4_000;
+pub const CALIBRATE_DRAWS: u32 = 40_000;
 
 /// Times one call that takes [`REPEATS`] steps, so that the mean is that of a step.
 pub fn repeated<V>(probe: &mut Probe, work: impl FnOnce(u32) -> V) -> V {
@@ -114,23 +115,24 @@ fn race_summary(probe: &mut Probe) -> Result<(), Error> {
     Ok(())
 }
 
-/// The mean is for an effective draw of the slowest parameter, after warm-up.
 fn race_calibrate(probe: &mut Probe) -> Result<(), Error> {
-    use calibrate::{BOUNDS, CHWIRUT2, Calibration, START};
-    type Sampler = ConstrainedChain<Calibration, f32, 4>;
-    let chain =
-        in_static!(Sampler = Chain::idle(CHWIRUT2, START, Constrained::new(BOUNDS, Auto::new())));
-    let summary = in_static!(Summary<f32, 4> = Summary::new());
-    chain.start(START, generator(42))?;
+    calibrate_by_default(probe, 0).map(drop)
+}
+
+/// Times the draws after warm-up, and gives the slowest parameter's ESS for each.
+pub fn calibrate_by_default(probe: &mut Probe, seed: u64) -> Result<f32, Error> {
+    use calibrate::{BOUNDS, CHWIRUT2, START};
+    let mut chain = Chain::constrained(CHWIRUT2, START, BOUNDS, seed)?;
+    let mut summary = Summary::new();
     chain.warm_up(10_000);
-    for _ in 0..400 {
-        probe.call(|| chain.sample(100, &mut *summary));
+    for _ in 0..CALIBRATE_DRAWS / 100 {
+        probe.call(|| chain.sample(100, &mut summary));
     }
-    probe.units = u32::MAX;
-    for i in 0..4 {
-        let estimate = summary.estimate(i)?;
-        probe.units = probe.units.min(estimate.ess as u32);
-        probe.keep(estimate);
+    probe.units = CALIBRATE_DRAWS;
+    let mut ess = f32::MAX;
+    for estimate in summary.estimates() {
+        probe.keep(estimate?);
+        ess = ess.min(estimate?.ess);
     }
-    Ok(())
+    Ok(ess / CALIBRATE_DRAWS as f32)
 }
