@@ -4,7 +4,7 @@ use chainless_bench::median;
 
 use crate::run::{Run, Score};
 
-const ROUNDS: u64 = 7;
+const ROUNDS: u64 = 21;
 
 /// A sampler with one choice of settings. Entries of one name compete to stand for it.
 pub struct Entry<const N: usize> {
