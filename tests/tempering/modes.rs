@@ -1,10 +1,12 @@
 //! The modes sink, on exact draws and on chains.
 
 use chainless::chain::Step;
-use chainless::kernel::{AdaptiveWalk, Auto, Events, Kernel, Outcome, Point, RandomScan};
+use chainless::kernel::{
+    AdaptiveWalk, Auto, Constrained, Events, Kernel, Outcome, Point, RandomScan,
+};
 use chainless::sink::{Mode, Modes};
 use chainless::variate::{below, generator, standard_normal, unit};
-use chainless::{DefaultRng, Float, Problem, Sink};
+use chainless::{Constraint, DefaultRng, Float, Problem, Sink};
 
 use crate::{errors_off, survey};
 use support::exact::pick;
@@ -147,8 +149,8 @@ struct Turns {
     chance: f32,
 }
 
-impl Kernel<[f32; 1], ()> for Turns {
-    fn step(&mut self, point: &mut Point<[f32; 1]>, (): &mut (), rng: &mut DefaultRng) -> Outcome {
+impl<D> Kernel<[f32; 1], D> for Turns {
+    fn step(&mut self, point: &mut Point<[f32; 1]>, _: &mut D, rng: &mut DefaultRng) -> Outcome {
         self.walker = below(rng, 10) as u8;
         let is_lower = &mut self.is_lower[usize::from(self.walker)];
         if unit::<f32>(rng) < self.chance {
@@ -167,7 +169,8 @@ impl Kernel<[f32; 1], ()> for Turns {
 fn walkers_that_take_turns_count_only_when_they_change_mode() {
     let run = |chance| {
         let turns = Turns { is_lower: std::array::from_fn(|i| i < 3), walker: 0, chance };
-        survey((), [0.0], RandomScan::new((turns,)), [0, 20_000], 1)
+        let kernel = Constrained::new([Constraint::Free], RandomScan::new((turns,)));
+        survey(|_: &[f32; 1]| 0.0, [0.0], kernel, [0, 20_000], 1)
     };
     assert_eq!(run(0.0), Err(Problem::LowEss));
     crate::assert_lower_mode(run(0.05), 0, 0.5);

@@ -214,6 +214,11 @@ where
         self.in_free_space(point, target, |inner, free, view| inner.tune(free, view, rng))
     }
 
+    #[inline(always)]
+    fn walker(&self) -> u8 {
+        self.inner.walker()
+    }
+
     fn retarget(&mut self, point: &mut Point<[T; N]>, target: &mut D) {
         self.chart.loosen();
         self.bends.forget();
