@@ -1,6 +1,6 @@
 //! The header and the checksum, which keep their places in every version.
 
-use crc::{CRC_32_ISO_HDLC, Crc, NoTable};
+use crc::{CRC_32_ISO_HDLC, Crc};
 
 use super::{Layout, Writer};
 use crate::{Error, SnapshotError};
@@ -31,10 +31,11 @@ pub(crate) const fn max_bytes(layout: Layout) -> usize {
     HEADER + layout.max_bytes + CHECKSUM
 }
 
-/// A table would be eight times as fast, and take 1 KiB of flash.
 #[inline(never)]
 fn checksum(bytes: &[u8]) -> [u8; CHECKSUM] {
-    const CRC: Crc<u32, NoTable> = Crc::<u32, NoTable>::new(&CRC_32_ISO_HDLC);
+    // Lookup tables are many times as fast, but firmware has better uses for its flash.
+    type Tables = crc::Table<{ if cfg!(target_pointer_width = "64") { 16 } else { 0 } }>;
+    const CRC: Crc<u32, Tables> = Crc::<u32, Tables>::new(&CRC_32_ISO_HDLC);
     CRC.checksum(bytes).to_le_bytes()
 }
 
