@@ -3,8 +3,9 @@
 use crate::targets::Gauss;
 use crate::{Family, assert_moments, summarise};
 use chainless::kernel::{Events, Hmc, Kernel, Nuts, Point};
+use chainless::target::WithGradient;
 use chainless::variate::generator;
-use chainless::{Chain, Float, Problem, Summary};
+use chainless::{Chain, Float, Problem, Summary, math};
 
 for_each_kernel!(
     finds_any_scale,
@@ -135,4 +136,20 @@ fn near_a_normal_hmc_gets_more_than_an_effective_draw_from_a_gradient() {
         let gradients = (chain.target().evaluations - before) as f32;
         assert!(summary.estimate(0).unwrap().ess > gradients, "{gradients}");
     }
+}
+
+#[test]
+fn hmc_does_not_bend_its_steps_so_far_that_a_tail_holds_it() {
+    // Student's t with 12 degrees of freedom is close to a normal, and has a variance of 1.2.
+    let target = WithGradient(|&[x]: &[f32; 1]| {
+        (-6.5 * math::ln(12.0 + x * x), [-13.0 * x / (12.0 + x * x)])
+    });
+    let squared_errors = (0..400).map(|seed| {
+        let mut chain = Chain::with_kernel(target, [1.0], Hmc::new(), generator(seed)).unwrap();
+        let sd = summarise(&mut chain, 3_000).provisional(0).sd;
+        (sd * sd / 1.2 - 1.0).powi(2)
+    });
+    // Independent draws would give 2.75 / 3,000.
+    let ess = 2.75 / (squared_errors.sum::<f32>() / 400.0);
+    assert!(ess > 600.0, "{ess}");
 }

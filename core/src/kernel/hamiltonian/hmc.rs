@@ -93,10 +93,13 @@ impl<T: Float, const N: usize, const STEPS: u32> Path<T, N, STEPS> {
 
     /// A step that is bent too far gains energy where the density rises, and loses it where it falls.
     ///
-    /// This settles where one path in six does so. Half would be best for the mean acceptance, but
-    /// would hold the chain in any tail that is heavier than a normal's.
+    /// Evening out the two would be best for the mean acceptance, but would hold the chain in any tail
+    /// that is heavier than a normal's. So too much bend counts for more, above all on a long way to
+    /// or from a tail. On a normal, no path has too much until the bend is 1.
     fn learn_bend(&mut self, energy_gain: T, density_rise: T, rate: T) {
-        let change = if energy_gain * density_rise > T::ZERO { -T::of(5.0) } else { T::ONE };
+        let reach = density_rise / T::from_u32(N as u32);
+        let penalty = (T::of(3.0) + T::of(24.0) * reach * reach).at_most(T::of(300.0));
+        let change = if energy_gain * density_rise > T::ZERO { -penalty } else { T::ONE };
         self.bend = (self.bend + rate * change).at_least(T::ZERO).at_most(T::ONE);
     }
 }
