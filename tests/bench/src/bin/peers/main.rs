@@ -41,7 +41,7 @@ fn posterior<M: Model<N>, const N: usize>(name: &str) {
         entries.push(by_hand::adaptive_metropolis::<M, N>());
         let standings = race(entries, &M::exact());
         standings.print_ess(name);
-        standings.print_steps(&format!("{name}, a leapfrog step"), "NUTS");
+        standings.print_steps(&format!("{name}, a leapfrog step"), &["NUTS", "HMC"]);
     }
 }
 
@@ -68,6 +68,6 @@ fn walk<const N: usize>() {
             mini::walk::<N>(sd, length),
             by_hand::walk::<N>(sd, length),
         ];
-        race(entries, &<StandardNormal as Model<1>>::exact()).print_steps(&name, "walk");
+        race(entries, &<StandardNormal as Model<1>>::exact()).print_steps(&name, &["walk"]);
     }
 }

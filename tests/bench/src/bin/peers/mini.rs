@@ -26,11 +26,7 @@ pub fn samplers<M: Model<N>, const N: usize>() -> Vec<Entry<N>> {
     for step in [0.6, 1.0, 1.4].map(|step| step * narrowest) {
         for time in [1.2, 1.6, 2.0, 2.4].map(|time| time * widest) {
             let leapfrogs = (time / step).round() as usize;
-            entries.push(sampler("mini-mcmc HMC", length, move |seed| {
-                let density = Density::<M, N>::default();
-                let hmc = ManualHMC::new(density, vec![vec![1.0; N]], step, leapfrogs);
-                hmc.set_seed(seed).chains.remove(0)
-            }));
+            entries.push(hmc::<M, N>(step, leapfrogs, length));
         }
     }
     entries.extend([0.6, 0.8].map(|aim| nuts::<M, N>(aim, length)));
@@ -57,6 +53,18 @@ fn metropolis<M: Model<N>, const N: usize, const KEPT: usize>(
         let proposal = Walk(sd, Xoshiro256PlusPlus::seed_from_u64(seed));
         let all = MetropolisHastings::new(Density::<M, N>::default(), proposal, vec![vec![1.0; N]]);
         all.seed(seed).chains.remove(0)
+    })
+}
+
+fn hmc<M: Model<N>, const N: usize>(step: f64, leapfrogs: usize, length: Length) -> Entry<N> {
+    entry("mini-mcmc HMC", move |seed| {
+        let new = || {
+            let hmc =
+                ManualHMC::new(Density::<M, N>::default(), vec![vec![1.0; N]], step, leapfrogs);
+            hmc.set_seed(seed).chains.remove(0)
+        };
+        let run = Run::of_steps(length, new, |chain| *chain.step().first_chunk().unwrap());
+        Run { steps: run.steps * leapfrogs as u64, ..run }
     })
 }
 

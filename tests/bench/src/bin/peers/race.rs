@@ -73,11 +73,13 @@ impl Standings {
         }
     }
 
-    /// Prints the time of a step for the names that contain `kind`, and its multiple of our best.
-    pub fn print_steps(&self, title: &str, kind: &str) {
-        let ours = self.best(&[&format!("chainless {kind}")], |s| s.steps_per_second);
+    /// Prints the time of a step for the names that contain any of `kinds`, and its multiple of our
+    /// best of the first kind.
+    pub fn print_steps(&self, title: &str, kinds: &[&str]) {
+        let is_shown = |name: &str| kinds.iter().any(|kind| name.contains(kind));
+        let ours = self.best(&[&format!("chainless {}", kinds[0])], |s| s.steps_per_second);
         println!("\n| {title} | ns | × ours | ESS a step |\n|---|---|---|---|");
-        for (name, score) in self.0.iter().filter(|(name, _)| name.contains(kind)) {
+        for (name, score) in self.0.iter().filter(|(name, _)| is_shown(name)) {
             let speed = score.steps_per_second;
             let (time, ratio, ess) = (1e9 / speed, ours / speed, score.means_per_step);
             println!("| {name} | {time:.1} | {ratio:.2} | {ess:.3} |");
