@@ -48,7 +48,8 @@ use crate::{DefaultRng, Error};
 /// and plain data for Gibbs.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a kernel for states of type `{S}`",
-    note = "wrap a proposal in `Metropolis::new` and a conditional in `Gibbs::new`; use `Block` or `Sweep` for part of a state"
+    note = "wrap a proposal in `Metropolis::new` and a conditional in `Gibbs::new`; use `Block` or `Sweep` for part of a state",
+    note = "a kernel's length and float type, and the number of any constraints, must be the state's"
 )]
 pub trait Kernel<S, D, R = DefaultRng> {
     /// Checks the starting point and forgets any tuning.

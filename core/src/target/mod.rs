@@ -35,6 +35,7 @@ use crate::{Float, Rng};
     message = "`{Self}` is not a log-density over `{S}`",
     label = "this needs a log-density",
     note = "a closure must borrow a state like the start and return the same float type, as in `|x: &[f32; 2]| -> f32`; a struct must implement `Target`",
+    note = "wrap a closure that returns `(log_density, gradient)` in `WithGradient`; the gradient has the state's type",
     note = "only `Gibbs` takes plain data and only `FiniteState` a table of weights, and neither does inside `Tempering`"
 )]
 pub trait Target<S> {
