@@ -170,7 +170,7 @@ impl<T: Float, const M: usize> Ladder<T, M> {
     fn limit(&self, root: T, tails: Tails) -> T {
         let [cold, top] = self.round.strides;
         let (goal, hottest) = (math::sqrt(T::of(GOAL)), math::sqrt(T::of(HOTTEST)));
-        let keeps_up = root * root * top >= T::of(0.15) * cold;
+        let keeps_up = root * root * top >= T::of(0.4) * cold;
         let least = if keeps_up && root < T::of(1.5) * goal { hottest } else { goal.at_most(root) };
         let is_safe_to_heat = tails == Tails::Light && root < T::of(0.25);
         let pace = if is_safe_to_heat { T::of(0.15) } else { T::of(0.5) };
