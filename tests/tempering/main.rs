@@ -13,6 +13,7 @@ macro_rules! tempered {
 mod annealing;
 mod exactness;
 mod modes;
+mod narrow;
 mod refusals;
 mod weights;
 

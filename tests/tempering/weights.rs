@@ -128,24 +128,6 @@ fn spare_rungs_do_not_run_off_on_unknown_noise_and_too_few_are_refused() {
     assert_eq!(answers_with_unknown_noise(0.01, || [const { AdaptiveWalk::new() }; 4]), 0);
 }
 
-/// Few states find the narrow mode, and a run in which they never all leave it looks precise.
-#[test]
-fn a_heavy_narrow_mode_gets_an_honest_interval_or_none() {
-    let target = |&[x, y]: &[f32; 2]| {
-        let mode = |weight: f32, centre: f32, sd: f32| {
-            math::ln(weight / (sd * sd)) - 0.5 * ((x - centre) * (x - centre) + y * y) / (sd * sd)
-        };
-        math::ln_add_exp(mode(0.06, -20.0, 3.0), mode(0.94, 20.0, 0.3))
-    };
-    let run = |draws, seed| {
-        survey(target, [20.0, 0.0], tempered![AdaptiveWalk::new(); 8], [20_000, draws], seed)
-    };
-    for modes in (0..20).filter_map(|seed| run(50_000, seed).ok()) {
-        assert!(errors_off(assert_lower_mode(Ok(modes), 0, 0.06).weight, 0.06) < 1.96);
-    }
-    assert_lower_mode(run(1_000_000, 1), 0, 0.06);
-}
-
 #[test]
 fn a_split_prior_is_left_alone() {
     // The prior favours the lower mode by e^0.8, at any temperature.

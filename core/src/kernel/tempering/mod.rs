@@ -2,6 +2,7 @@
 
 mod annealing;
 mod ladder;
+mod laps;
 mod moves;
 mod profile;
 mod replica;
@@ -15,22 +16,22 @@ pub use tempered::Tempered;
 use super::{Kernel, Outcome, Point};
 use crate::{Error, Float, Rng, Target};
 use ladder::{Ladder, Round};
+use laps::Laps;
 use replica::Replica;
 use tempered::{Heat, Terms};
 use warm_up::Progress;
-
-/// The round trips that an answer needs. They miss a mode of weight 0.3 once in 300 times.
-const LAP: u32 = 16;
 
 /// Parallel tempering: `M` kernels sample ever flatter copies of the target and swap states, so
 /// that the chain visits every mode in proportion.
 ///
 /// Warm-up tunes each kernel and spaces the temperatures; use about 3 + 3 √N of them for N
 /// parameters. Sinks refuse a run whose ladder is too short, or in which fewer than 16 states have
-/// made a round trip to the hottest rung: only every 16th trip is reported as an accepted proposal.
+/// made a round trip to the hottest rung. Where a few states linger on the cold rungs, as they do
+/// in a narrow mode, it takes far more. Only a trip that completes such a lap is reported as an
+/// accepted proposal.
 ///
-/// Give it a [`Modes`](crate::sink::Modes) sink: only that can tell when swaps carry the draws
-/// between modes although no state crosses.
+/// A [`Modes`](crate::sink::Modes) sink gives each mode's weight, and also counts how often the
+/// states themselves change mode.
 ///
 /// RAM: for each rung its kernel, two states and about 50 bytes. Evaluations: M times the kernel's,
 /// and up to 2 M more. Inside a [`Block`](super::Block), where the rest of the state changes the
@@ -58,6 +59,7 @@ pub struct Tempering<K, S, T, const M: usize> {
     ladder: Ladder<T, M>,
     progress: Progress,
     round_trips: u32,
+    laps: Laps<T, M>,
     /// Whether the odd pairs were the last to be offered swaps.
     odd: bool,
     /// Whether another kernel has been seen to change the target. Hot replicas that lag behind such
@@ -79,6 +81,7 @@ impl<K, S, T: Float, const M: usize> Tempering<K, S, T, M> {
             ladder: Ladder::EMPTY,
             progress: Progress::NONE,
             round_trips: 0,
+            laps: Laps::EMPTY,
             odd: false,
             in_block: false,
             revision: 0,
@@ -139,7 +142,7 @@ impl<K, S: Clone, T: Float, const M: usize> Tempering<K, S, T, M> {
         // Sinks refuse a run in which nothing was accepted, so this holds them back until the
         // chain has had its chances to change mode. Steps that report no proposal let them still
         // see for themselves whether it moves. A coin picks those, or thinning could keep no other.
-        if ended && self.round_trips.is_multiple_of(LAP) {
+        if ended && self.laps.finish(self.round_trips) {
             Outcome::ACCEPTED
         } else if rng.next_u32() >> 31 == 0 {
             Outcome::REJECTED
@@ -179,7 +182,7 @@ impl<K, S: Clone, T: Float, const M: usize> Tempering<K, S, T, M> {
     fn catch_up(&mut self, point: &Point<S>, target: &mut impl Target<S, Float = T>, rungs: usize) {
         if point.revision() != self.revision && self.refresh(point, target, rungs) && !self.in_block
         {
-            (self.in_block, self.progress.trips) = (true, [0; 2]);
+            (self.in_block, self.progress.trips, self.laps) = (true, [0; 2], Laps::EMPTY);
         }
     }
 
@@ -205,7 +208,7 @@ where
     fn start(&mut self, point: &mut Point<S>, target: &mut D) -> Result<(), Error> {
         self.ladder.heats.fill(Heat::new(T::ONE, T::ZERO, T::ZERO));
         self.ladder.round = Round::EMPTY;
-        self.progress = Progress::NONE;
+        (self.progress, self.laps) = (Progress::NONE, Laps::EMPTY);
         (self.round_trips, self.odd, self.in_block) = (0, false, false);
         let (heat, terms) = (self.ladder.heats[0], Terms::at(point.position(), target));
         for (rung, (kernel, slot)) in self.kernels.iter_mut().zip(&mut self.replicas).enumerate() {
@@ -230,7 +233,7 @@ where
         self.catch_up(point, target, M);
         let events = self.warm_up(target, rng);
         self.publish(point);
-        self.round_trips = 0;
+        (self.round_trips, self.laps.length) = (0, 0);
         Outcome::NONE.with(events | self.progress.warnings(self.ladder.is_tall()))
     }
 

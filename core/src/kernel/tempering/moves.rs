@@ -57,7 +57,12 @@ impl<K, S: Clone, T: Float, const M: usize> Tempering<K, S, T, M> {
                 && variate::log_chance(rng, colder.swap_odds(hotter, heats))
             {
                 colder.swap(hotter, heats);
+                self.laps.swap(gap);
             }
+        }
+        // Tours pass a single state through the chain, so there the draws show if it lingers.
+        if !self.in_block {
+            self.laps.count_draw();
         }
         if let [Some(cold), .., Some(top)] = self.replicas.as_mut_slice() {
             outcome.accepted = (cold.leg == Leg::Cooling).into();

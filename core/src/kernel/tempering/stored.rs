@@ -2,6 +2,7 @@
 
 use super::Tempering;
 use super::ladder::Round;
+use super::laps::Laps;
 use super::replica::{Leg, Replica};
 use super::tempered::{Heat, Terms};
 use super::warm_up::LONGEST_ROUND;
@@ -10,10 +11,11 @@ use crate::snapshot::{Blank, Floats, Layout, Reader, Stored, Writer};
 use crate::{Float, stored};
 
 /// Raise these with any change to what is in the scratch section, or to what it means.
-const LADDER_SCRATCH: u8 = 2;
+const LADDER_SCRATCH: u8 = 3;
 const REPLICA_SCRATCH: u8 = 1;
 
 stored!(impl[T: Float, const M: usize] Round<T, M> as "round" { steps, level, squares, swaps, falls, strides });
+stored!(impl[T: Float, const M: usize] Laps<T, M> as "laps" { open, ended, length });
 
 impl<K: Stored, S: Stored + Blank + Clone, T: Float, const M: usize> Stored
     for Tempering<K, S, T, M>
@@ -21,6 +23,7 @@ impl<K: Stored, S: Stored + Blank + Clone, T: Float, const M: usize> Stored
     const LAYOUT: Layout = Layout::named("tempering")
         .count(M)
         .room::<([bool; 6], [u32; 6], T, Round<T, M>)>(1)
+        .room::<Laps<T, M>>(1)
         .room::<([T; 4], u8, S)>(M)
         .scratch(1 + M)
         .repeat::<Point<S>>(M)
@@ -35,6 +38,7 @@ impl<K: Stored, S: Stored + Blank + Clone, T: Float, const M: usize> Stored
             (progress.cycles, progress.clock, progress.practising, self.odd).write(writer);
             ladder.is_restrained.write(writer);
             ladder.round.write(writer);
+            self.laps.write(writer);
         });
         let outer = writer.revision;
         let rungs = ladder.heats.iter().zip(self.replicas.iter().flatten());
@@ -87,6 +91,7 @@ impl<K, S, T: Float, const M: usize> Tempering<K, S, T, M> {
         if reader.loads {
             (progress.cycles, progress.clock, progress.practising) = (4, 0, false);
             (ladder.is_restrained, ladder.round, self.odd) = (has_heavy_tails, Round::EMPTY, false);
+            self.laps = Laps::EMPTY;
         }
         reader.scratch(LADDER_SCRATCH, |reader| {
             reader.load_if(&mut progress.cycles, |cycles| cycles <= LONGEST_ROUND);
@@ -95,6 +100,7 @@ impl<K, S, T: Float, const M: usize> Tempering<K, S, T, M> {
             self.odd.read(reader);
             ladder.is_restrained.read(reader);
             ladder.round.read(reader);
+            self.laps.read(reader);
         });
     }
 }

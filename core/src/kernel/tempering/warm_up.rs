@@ -177,6 +177,7 @@ impl<K, S: Clone, T: Float, const M: usize> Tempering<K, S, T, M> {
         // Swaps do best at a rate of a half. A tour must pass every gap at once.
         let usual = if self.in_block { T::of(0.15) } else { T::of(HALF_REFUSED) };
         self.ladder.respace(usual);
+        self.laps.fade();
         let Progress { rounds, cycles, trips, .. } = &mut self.progress;
         *rounds = rounds.saturating_add(1);
         *cycles = (*cycles + cycles.div_ceil(3)).min(LONGEST_ROUND);
