@@ -85,6 +85,18 @@ fn a_faint_slow_component_is_mostly_seen() {
 }
 
 #[test]
+#[ignore = "long: .ci/run runs it in release mode"]
+fn independent_draws_are_all_but_never_taken_for_too_few() {
+    let too_few = |&seed: &u64| {
+        let mut sink = Ess::new();
+        ar(0.0, seed).take(1_100).for_each(|x| sink.push(&[x]));
+        sink.ess(0).unwrap() < 100.0
+    };
+    let refused = (0..200_000).filter(too_few).count();
+    assert!(refused <= 6, "{refused}");
+}
+
+#[test]
 fn antithetic_draws_have_a_positive_finite_ess() {
     for seed in 0..100 {
         let ess = summarise(ar(-0.9, seed).take(1_000)).provisional(0).ess;

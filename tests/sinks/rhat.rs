@@ -91,6 +91,13 @@ fn faults_are_flagged_and_health_is_not_over_many_seeds() {
     check_alarms(1_000);
 }
 
+/// Like those of NUTS, these draws have a high ESS for their mean and a low one for their spread.
+#[test]
+fn short_antithetic_runs_are_not_taken_for_disagreeing_halves() {
+    let refused = |&seed: &u64| summarise(ar(-0.7, seed).take(1_000)).estimate(0).is_err();
+    assert!((0..2_000).filter(refused).count() <= 3);
+}
+
 #[test]
 fn pooling_gives_the_moments_and_the_ess_of_all_the_draws() {
     let chains = [1, 2, 3]

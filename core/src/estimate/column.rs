@@ -80,8 +80,10 @@ impl<'a, T: Float, I: Iterator<Item = &'a Marginal<T>> + Clone> Column<I> {
         if self.0.clone().any(|chain| offset(chain) * offset(chain) > far) {
             return Err(Problem::NotWarmedUp);
         }
-        // An ESS above the count comes from antithetic draws, which does not help their spread.
-        let disagreement = Rhat::of(&ranks).check(pooled.ess_within.at_most(pooled.count));
+        // R-hat also compares spreads. Draws that swing from side to side, as those of NUTS do, have
+        // a high ESS for the mean and about a third of their number for the spread.
+        let ess_of_spread = pooled.ess_within.at_most(pooled.count / T::of(3.0));
+        let disagreement = Rhat::of(&ranks).check(ess_of_spread);
         if disagreement == Err(Problem::ChainsDisagree) {
             return disagreement;
         }

@@ -114,7 +114,8 @@ impl<T: Float> Ladder<T> {
     /// It is NaN for a constant, and for fewer than four draws.
     pub fn ess(&self, count: u64, variance: T) -> T {
         let (mut chosen, mut too_short) = (0, false);
-        let mut finer_is_correlated = true;
+        // How many levels in a row have been correlated. Those finer than the ladder's count as such.
+        let mut run = 2;
         let mut batches = self.batches;
         for (index, level) in self.levels.iter().enumerate() {
             if batches < TESTABLE {
@@ -123,14 +124,15 @@ impl<T: Float> Ladder<T> {
             let correlation = level.correlation();
             let chance = T::of(2.5) / math::sqrt(T::from_u32(batches));
             let is_correlated = correlation > chance.at_least(T::of(0.2));
-            // With so few batches one level alone is too often correlated by chance.
+            // With so few batches one level alone is too often correlated by chance, and two levels
+            // too often to refuse a run for.
             let is_coarsest = batches < 2 * TESTABLE;
-            if is_correlated && (finer_is_correlated || !is_coarsest) {
-                (chosen, too_short) = (index + 1, is_coarsest);
+            if is_correlated && (run > 0 || !is_coarsest) {
+                (chosen, too_short) = (index + 1, is_coarsest && run > 1);
             } else if index == 0 && correlation < T::of(-0.25) {
                 chosen = 1;
             }
-            finer_is_correlated = is_correlated;
+            run = if is_correlated { run + 1 } else { 0 };
             batches >>= 1;
         }
         let Some(level) = self.levels.get(chosen).filter(|_| self.batches > 3) else {
