@@ -12,6 +12,7 @@ macro_rules! tempered {
 
 mod annealing;
 mod exactness;
+mod leaps;
 mod modes;
 mod narrow;
 mod refusals;

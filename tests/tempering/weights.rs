@@ -91,11 +91,10 @@ fn poor_starts_and_extreme_scales_are_mended() {
 
 #[test]
 fn heavy_tails_are_tempered_without_running_off() {
-    for seed in 0..3 {
-        let kernel = tempered![AdaptiveWalk::new(); 8];
-        let modes = survey(heavy_pair, [20.0, 0.0], kernel, [40_000, 60_000], seed);
-        assert_lower_mode(modes, 0, LIGHTER);
-    }
+    let walks = || tempered![AdaptiveWalk::new(); 8];
+    let run = |seed| survey(heavy_pair, [20.0, 0.0], walks(), [40_000, 60_000], seed);
+    let check = |modes: &Vec<_>| _ = assert_lower_mode(Ok(modes.clone()), 0, LIGHTER);
+    assert!((0..20).flat_map(run).inspect(check).count() >= 19);
 }
 
 /// How many of 20 seeds answer on eight readings of a², with this much noise. Its scale is unknown

@@ -87,6 +87,14 @@ pub trait Kernel<S, D, R = DefaultRng> {
         0
     }
 
+    /// Moves `state` far, on the scale of the gap between two `guides`, for [`Tempering`] to accept
+    /// or reject. The way back must be as likely. False if this kernel knows no such move.
+    #[inline(always)]
+    fn leap(&self, state: &mut S, guides: [&S; 2], target: &mut D, rng: &mut R) -> bool {
+        let _ = (state, guides, target, rng);
+        false
+    }
+
     /// Learns that the target has changed. The point has already forgotten its density.
     fn retarget(&mut self, point: &mut Point<S>, target: &mut D) {
         let _ = (point, target);

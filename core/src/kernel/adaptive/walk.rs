@@ -105,6 +105,11 @@ where
         L::HOLDS_CORRELATION
     }
 
+    fn leap(&self, x: &mut [T; N], guides: [&[T; N]; 2], _: &mut D, rng: &mut R) -> bool {
+        crate::kernel::tempering::leap(x, guides, rng);
+        true
+    }
+
     fn retarget(&mut self, point: &mut Point<[T; N]>, target: &mut D) {
         compact::height(point, target);
         self.learner.loosen(900 * N as u32);

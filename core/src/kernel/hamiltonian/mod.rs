@@ -189,6 +189,12 @@ where
         outcome.with(self.tuning.warnings())
     }
 
+    fn leap(&self, x: &mut [T; N], guides: [&[T; N]; 2], target: &mut D, rng: &mut R) -> bool {
+        crate::kernel::tempering::leap(x, guides, rng);
+        target.wrap(x);
+        true
+    }
+
     fn retarget(&mut self, point: &mut Point<[T; N]>, target: &mut D) {
         self.evaluate(point, target);
         self.tuning.loosen();

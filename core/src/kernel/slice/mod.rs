@@ -129,6 +129,11 @@ where
         outcome
     }
 
+    fn leap(&self, x: &mut [T; N], guides: [&[T; N]; 2], _: &mut D, rng: &mut R) -> bool {
+        crate::kernel::tempering::leap(x, guides, rng);
+        true
+    }
+
     fn retarget(&mut self, point: &mut Point<[T; N]>, target: &mut D) {
         point.log_density(target);
         self.learner.loosen(Self::MEMORY);

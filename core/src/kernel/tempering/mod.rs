@@ -3,6 +3,7 @@
 mod annealing;
 mod ladder;
 mod laps;
+mod leap;
 mod moves;
 mod profile;
 mod replica;
@@ -11,6 +12,7 @@ mod tempered;
 mod warm_up;
 
 pub use annealing::Annealing;
+pub(super) use leap::leap;
 pub use tempered::Tempered;
 
 use super::{Kernel, Outcome, Point};
@@ -34,7 +36,7 @@ use warm_up::Progress;
 /// states themselves change mode.
 ///
 /// RAM: for each rung its kernel, two states and about 50 bytes. Evaluations: M times the kernel's,
-/// and up to 2 M more. Inside a [`Block`](super::Block), where the rest of the state changes the
+/// and up to 2 M + 1 more. Inside a [`Block`](super::Block), where the rest of the state changes the
 /// target, it sends one state up the ladder and back at each step, for twice as many.
 ///
 /// ```

@@ -49,6 +49,9 @@ impl<K, S: Clone, T: Float, const M: usize> Tempering<K, S, T, M> {
         for rung in 0..M {
             outcome.events |= self.advance::<false, _, _>(rung, target, rng).events;
         }
+        if self.ladder.has_heavy_tails {
+            self.offer_leap(target, rng);
+        }
         self.odd = !self.odd;
         for (gap, &heats) in self.ladder.heats.array_windows().enumerate() {
             if (gap & 1 == 1) == self.odd

@@ -141,6 +141,11 @@ where
         true
     }
 
+    fn leap(&self, x: &mut [T; N], guides: [&[T; N]; 2], _: &mut D, rng: &mut R) -> bool {
+        crate::kernel::tempering::leap(x, guides, rng);
+        true
+    }
+
     fn retarget(&mut self, point: &mut Point<[T; N]>, target: &mut D) {
         self.meet_new_data(point, target);
     }
