@@ -98,8 +98,10 @@ impl<T: Float, const N: usize, const STEPS: u32> Path<T, N, STEPS> {
     /// or from a tail. On a normal, no path has too much until the bend is 1.
     fn learn_bend(&mut self, energy_gain: T, density_rise: T, rate: T) {
         let reach = density_rise / T::from_u32(N as u32);
-        let penalty = (T::of(3.0) + T::of(24.0) * reach * reach).at_most(T::of(300.0));
-        let change = if energy_gain * density_rise > T::ZERO { -penalty } else { T::ONE };
+        let penalty = (T::of(3.5) + T::of(28.0) * reach * reach).at_most(T::of(300.0));
+        // A slight excess is noise in the metric, and should not knock the bend far back.
+        let excess = T::of(20.0) * energy_gain / density_rise;
+        let change = if excess > T::ZERO { -penalty * excess.at_most(T::ONE) } else { T::ONE };
         self.bend = (self.bend + rate * change).at_least(T::ZERO).at_most(T::ONE);
     }
 }
