@@ -12,6 +12,7 @@ pub(super) fn unit<T: Float>(rng: &mut impl Rng) -> T {
 }
 
 /// A nearly uniform whole number below a small `bound`.
+#[inline(never)]
 pub(super) fn below(rng: &mut impl Rng, bound: u32) -> u32 {
     (unit::<f32>(rng) * bound as f32) as u32
 }

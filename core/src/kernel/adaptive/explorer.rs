@@ -197,7 +197,6 @@ impl<T: Float, const N: usize, L: Shape<T, N>> Explorer<T, N, L> {
     }
 }
 
-#[inline(never)]
 fn first_width<T: Float>(x: T) -> T {
     let width = T::of(0.1) * x.abs();
     if width > T::of(NARROWEST) { width.at_most(T::of(WIDEST)) } else { T::of(0.1) }

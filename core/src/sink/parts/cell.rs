@@ -70,6 +70,7 @@ impl<T: Float> Cell<T> {
         [below, above]
     }
 
+    #[inline(never)]
     fn give_one(&mut self, other: &mut Self) {
         if let Some((from, to)) =
             self.counts.iter_mut().zip(&mut other.counts).find(|(from, _)| **from > 0)

@@ -100,7 +100,6 @@ impl<T: Float> Sums<T> {
     }
 
     /// The mean of `count` draws and their mean squared deviation; NaN if there are none.
-    #[inline(never)]
     pub fn read(&self, count: u64) -> (T, T) {
         let mut sums = *self;
         sums.fold(count);

@@ -120,6 +120,7 @@ impl Watch {
     }
 
     /// Refuses a run that went wrong, naming causes before their symptoms.
+    #[inline(never)]
     pub fn check<T: Float>(&self) -> Result<(), Problem> {
         let saw = |event| self.events.contains(event);
         Err(if self.count < ENOUGH.into() {
