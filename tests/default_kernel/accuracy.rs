@@ -1,48 +1,11 @@
 //! Estimates are given, and their error bars are honest.
 
-use crate::errors_off;
+use crate::tally::{Tally, answers, honest_answers, run};
 use chainless::Constraint::Between;
 use chainless::sink::Map;
-use chainless::{Chain, Estimate, Float, Problem, Summary};
+use chainless::{Chain, Float, Summary, math};
 use support::measure::DRAWS;
-use support::posteriors::{self, Model, Visitor, posteriordb, shapes};
-
-type Answers<T> = Result<Vec<Estimate<T>>, Problem>;
-
-fn answers<T: Float, const N: usize>(summary: &Summary<T, N>) -> Answers<T> {
-    (0..N).map(|i| summary.estimate(i)).collect()
-}
-
-fn run<T: Float, const N: usize>(model: &Model<T, N>, seed: u64) -> Answers<T> {
-    let mut chain = Chain::new(&*model.log_density, model.start, seed).unwrap();
-    chain.warm_up(2_500 * N);
-    let mut summary = Summary::new();
-    chain.sample(DRAWS, Map::new(&*model.report, &mut summary));
-    answers(&summary)
-}
-
-#[derive(Debug, Default)]
-struct Tally {
-    runs: usize,
-    answered: usize,
-    means: usize,
-    wrong: usize,
-}
-
-impl Tally {
-    fn add<T: Float>(
-        &mut self,
-        answers: Answers<T>,
-        is_wrong: impl Fn(usize, Estimate<T>) -> bool,
-    ) {
-        self.runs += 1;
-        self.answered += usize::from(answers.is_ok());
-        for (i, estimate) in answers.into_iter().flatten().enumerate() {
-            self.means += 1;
-            self.wrong += usize::from(is_wrong(i, estimate));
-        }
-    }
-}
+use support::posteriors::{self, Model, Visitor, posteriordb, shapes, square};
 
 /// Twenty seeds on each model, against references from 10,000 draws.
 #[derive(Default)]
@@ -93,20 +56,6 @@ fn real_posteriors_are_answered_and_right_in_both_floats() {
     posteriors.judge();
 }
 
-/// Over 100 seeds at most 2% of the means given are 4 MCSE off. Returns the runs that gave any.
-fn honest_answers<T: Float, const N: usize>(
-    model: &Model<T, N>,
-    run: impl Fn(u64) -> Answers<T>,
-) -> usize {
-    let mut tally = Tally::default();
-    for seed in 0..100 {
-        tally.add(run(seed), |i, estimate| errors_off(estimate, model.truth[i].0) > 4.0);
-    }
-    println!("{}: {tally:?}", model.name);
-    assert!(50 * tally.wrong <= tally.means, "{}: {tally:?}", model.name);
-    tally.answered
-}
-
 #[test]
 #[ignore = "long: .ci/run runs it in release mode"]
 fn hard_shapes_are_right_or_refused() {
@@ -144,6 +93,18 @@ fn scales_from_1e_minus_10_to_1e10_mix_in_one_model() {
             assert!((f64::from(estimate.sd) / sd - 1.0).abs() < 0.05 && estimate.ess > 3_000.0);
         }
     }
+}
+
+/// A neck is underrated like the end of a ridge, but the chain does cover it.
+#[test]
+#[ignore = "long: .ci/run runs it in release mode"]
+fn a_funnel_in_five_dimensions_is_answered() {
+    let model = Model::new("funnel", [1.0; 5], |x: &[f32; 5]| {
+        let spread: f32 = x[1..].iter().map(|&x| square(x)).sum();
+        -0.5 * (square(x[0] / 1.5) + 4.0 * x[0] + spread * math::exp(-x[0]))
+    })
+    .with_truth([(0.0, 1.5), (0.0, 1.75), (0.0, 1.75), (0.0, 1.75), (0.0, 1.75)]);
+    assert!(honest_answers(&model, |seed| run(&model, seed)) >= 70);
 }
 
 /// A bias in the proposal's density or its Hastings term would show in so long a run.

@@ -8,6 +8,9 @@ mod hard_cases;
 mod lean;
 mod modes;
 mod new_data;
+mod ridges;
+mod sensors;
+mod tally;
 
 use chainless::kernel::Kernel;
 use chainless::{Chain, Estimate, Float, Problem, Summary};

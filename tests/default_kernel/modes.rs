@@ -1,8 +1,9 @@
 //! Other modes are sampled in proportion, or the estimate is refused.
 
 use crate::{assert_means, errors_off, refusal, summarise};
-use chainless::Constraint::Between;
+use chainless::Constraint::{Between, Periodic};
 use chainless::{Chain, Problem, Summary, math};
+use std::f32::consts::{PI, TAU};
 use support::posteriors::{shapes::ranging, square};
 
 /// Of 100 runs from each of the two modes and from between them, at most `most_wrong` are wrong.
@@ -63,6 +64,26 @@ fn more_modes_than_the_kernel_can_hold_are_refused() {
             Chain::constrained(comb, [0.0; 2], [Between(-15.0, 15.0); 2], seed).unwrap();
         assert_eq!(refusal(&summarise(&mut chain, 5_000)), Problem::MissedMode);
     }
+}
+
+/// Ten readings of a 13 Hz tone have dozens of peaks below 50 Hz, and all the mass in one.
+#[test]
+fn the_highest_of_many_aliases_is_found() {
+    let times = [0.0, 0.11, 0.19, 0.31, 0.42, 0.5, 0.59, 0.72, 0.8, 0.91];
+    let tone = |&[hertz, phase]: &[f32; 2]| {
+        let error = |t: f32| math::sin(TAU * 13.0 * t + 0.1) - math::sin(TAU * hertz * t + phase);
+        times.map(|t| -0.5 * square(error(t) / 0.1)).iter().sum::<f32>()
+    };
+    let answer = |seed| {
+        let bounds = [Between(1.0, 50.0), Periodic(-PI, PI)];
+        let mut chain = Chain::constrained(tone, [25.0, 0.0], bounds, seed).unwrap();
+        summarise(&mut chain, 1_500).estimate(0).ok()
+    };
+    let given: Vec<_> = (0..200).filter_map(answer).collect();
+    let wrong = given.iter().filter(|hertz| (hertz.mean - 13.0).abs() > 0.1).count();
+    println!("aliases: {wrong} wrong of {} given", given.len());
+    // Without the longer search, about 40 are wrong.
+    assert!(given.len() >= 160 && wrong <= 10);
 }
 
 /// A width that only appears squared fits as well with either sign.

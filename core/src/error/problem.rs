@@ -40,12 +40,13 @@ macro_rules! problems {
             /// assert!(Divergent.precedence() < LowEss.precedence());
             /// ```
             pub const fn precedence(self) -> u8 {
-                enum Listed {
-                    $($name,)*
+                // A search, since a `match` costs 100 bytes more of flash.
+                let listed: &[u8] = &[$($code),*];
+                let mut rank = 0;
+                while rank < listed.len() && listed[rank] != self.code() {
+                    rank += 1;
                 }
-                match self {
-                    $(Self::$name => Listed::$name as u8,)*
-                }
+                rank as u8
             }
 
             /// The cause and what to try, as `Display` prints them.
@@ -68,7 +69,7 @@ problems! {
     6 OutsideSupport "the chain sat where the log-density is -inf: warm up again, or restart at a possible state"
     7 NotWarmedUp "warm-up has not found the posterior: warm up for longer, then clear the sinks"
     8 CoarseDensity "the log-density is too large for its float type to resolve: drop its constant terms or use f64, and if the start was far off warm up for longer"
-    9 MissedMode "the posterior has a mode that is not sampled in proportion: warm up for longer, rule it out with a prior or more data, or temper with more rungs"
+    9 MissedMode "the posterior has a mode or a thin tail that is not sampled in proportion: warm up for longer, declare bounds as constraints, rule it out with a prior or more data, or temper with more rungs"
     22 Divergent "trajectories diverged, so part of the posterior may be missed: check the gradient, declare bounds as constraints, raise with_acceptance, or sample effects in units of their scale"
     10 Stuck "the chain, or one block of it, hardly ever moves: warm up for longer, take smaller steps, or if it is tempered take more draws"
     11 StickySpell "the chain stood still for a long spell, so it explores some region badly: warm up for longer, or reparameterise"

@@ -3,6 +3,7 @@
 //! Variates and the accept rule are inlined wherever they are used, which suits a bare random walk.
 //! Warm-up uses them in many places, and through these a build for size keeps one copy of each.
 
+use super::Shape;
 use crate::kernel::{Candidate, Outcome, Point};
 use crate::{Float, Rng, Target, math, variate};
 
@@ -38,6 +39,16 @@ pub(super) fn chi_squared<T: Float>(rng: &mut impl Rng, dof: u32) -> T {
     }
     let odd = if dof % 2 == 1 { normal(rng) } else { T::ZERO };
     odd * odd - T::of(2.0) * (ln_product + math::ln(product))
+}
+
+#[inline(never)]
+pub(super) fn advance<T, const N: usize>(
+    shape: &impl Shape<T, N>,
+    x: &mut [T; N],
+    column: usize,
+    amount: T,
+) {
+    shape.advance(x, column, amount);
 }
 
 /// The log-density at a point.

@@ -125,7 +125,8 @@ impl<T: Float, const N: usize, L: Shape<T, N>> Explorer<T, N, L> {
         };
         let length = T::of(1.7) * (T::of(0.5) + compact::unit(rng));
         let mut position = *point.position();
-        self.frame.shape.advance(
+        compact::advance(
+            &self.frame.shape,
             &mut position,
             column,
             if axis.backwards { -length } else { length },

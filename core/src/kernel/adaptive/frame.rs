@@ -16,25 +16,15 @@ impl<T: Float, const N: usize, L: Shape<T, N>> Frame<T, N, L> {
     pub(crate) const ZERO: Self = Self { centre: [T::ZERO; N], shape: L::ZERO };
 
     /// Where `x` lies in this frame.
-    pub(crate) fn whiten(&self, x: &[T; N]) -> [T; N] {
+    fn whiten(&self, x: &[T; N]) -> [T; N] {
         self.shape.whiten(&core::array::from_fn(|i| x[i] - self.centre[i]))
-    }
-
-    /// The squared distance of `x` from the centre, in widths. It is always finite.
-    pub(crate) fn squared_distance(&self, x: &[T; N]) -> T {
-        squared_length(&self.whiten(x)).at_most(T::of(1e36))
     }
 
     /// Whether the frame has stopped being of use at `x`: its ridge has grown without end, or new data
     /// has left `x` far outside it.
     pub(crate) fn has_failed(&self, x: &[T; N], new_data: bool) -> bool {
         self.shape.is_too_thin()
-            || new_data && self.squared_distance(x) > T::from_u32(30 + 4 * N as u32)
-    }
-
-    /// The place that lies at `z` in this frame.
-    pub(crate) fn place(&self, z: &[T; N]) -> [T; N] {
-        shifted(&self.centre, T::ONE, &self.shape.colour(z))
+            || new_data && squared_length(&self.whiten(x)) > T::from_u32(30 + 4 * N as u32)
     }
 
     /// A random place about `reach` widths from `x` along each axis.
@@ -60,29 +50,25 @@ impl<T: Float, const N: usize, L: Shape<T, N>> Frame<T, N, L> {
     }
 
     /// Takes a natural-gradient step on the likelihood of `x`, or away from it if `rate` is negative,
-    /// for a Student-t distribution that is `margin` times narrower than this frame.
-    pub(crate) fn learn(&mut self, x: &[T; N], rate: T, dof: T, margin: T) {
+    /// for a Student-t distribution with `dof` degrees of freedom.
+    pub(crate) fn learn(&mut self, x: &[T; N], rate: T, dof: T) {
         let z = self.whiten(x);
-        let distance = margin * margin * squared_length(&z);
-        let weight = (dof + T::from_u32(N as u32)) / (dof + distance);
-        if distance.is_finite() {
-            // No one draw may change a variance by more than half, which also keeps it positive.
-            let change = rate.abs() * (weight * distance).at_least(T::ONE);
-            let rate = rate / (T::of(2.0) * change).at_least(T::ONE);
-            let offset = self.shape.pull(&z, rate * weight * margin * margin, rate);
-            self.centre = shifted(&self.centre, rate * weight, &offset);
+        if let Some((decay, gain)) = pace::<T, N>(squared_length(&z), rate, dof) {
+            let offset = self.shape.pull(&z, gain, decay);
+            self.centre = shifted(&self.centre, gain, &offset);
         }
     }
 }
 
-impl<T: Float, const N: usize> Frame<T, N> {
-    /// Becomes `other`, enlarged by `factor`. A plain copy would link 2 KiB of `memcpy` and `memmove`.
-    #[inline(never)]
-    pub(crate) fn copy(&mut self, other: &Self, factor: T) {
-        self.centre = other.centre;
-        let entries = self.shape.rows.as_flattened_mut().iter_mut();
-        entries.zip(other.shape.rows.as_flattened()).for_each(|(to, &from)| *to = factor * from);
-    }
+/// The share of itself that a frame gives up for a draw at this squared `distance`, and the share
+/// that the draw gets. A Student-t fit gives far draws less.
+#[inline(always)]
+pub(super) fn pace<T: Float, const N: usize>(distance: T, rate: T, dof: T) -> Option<(T, T)> {
+    let weight = (dof + T::from_u32(N as u32)) / (dof + distance);
+    // No one draw may change a variance by more than half, which also keeps it positive.
+    let change = rate.abs() * (weight * distance).at_least(T::ONE);
+    let rate = rate / (T::of(2.0) * change).at_least(T::ONE);
+    distance.is_finite().then_some((rate, rate * weight))
 }
 
 pub(crate) fn squared_length<T: Float, const N: usize>(z: &[T; N]) -> T {

@@ -80,7 +80,7 @@ impl<T: Float, const N: usize, L: Shape<T, N>> Learner<T, N, L> {
     pub(crate) fn learn(&mut self, x: &[T; N], memory: u32, dof: T) {
         self.age = self.age.saturating_add(1);
         let rate = T::of(2.0) / T::from_u32(self.age.saturating_add(memory));
-        self.explorer.frame.learn(x, rate, dof, T::ONE);
+        self.explorer.frame.learn(x, rate, dof);
     }
 
     /// Gets ready to follow new data, as quickly as it learnt at the age `supple`.

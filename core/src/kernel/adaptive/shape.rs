@@ -79,7 +79,6 @@ impl<T: Float, const N: usize> sealed::Factor<T, N> for Cholesky<T, N> {
         self.solve(x)
     }
 
-    #[inline(never)]
     fn advance(&self, x: &mut [T; N], column: usize, amount: T) {
         if column < N {
             x.iter_mut().zip(&self.rows).for_each(|(x, row)| *x += amount * row[column]);

@@ -58,9 +58,9 @@ impl<T: Float> Survey<T> {
             Probe::Across { axis, .. } => (T::ONE, Some(axis)),
         };
         let mut place = *point.position();
-        shape.advance(&mut place, self.pivot, along_pivot);
+        compact::advance(shape, &mut place, self.pivot, along_pivot);
         if let Some(axis) = axis {
-            shape.advance(&mut place, axis, T::ONE);
+            compact::advance(shape, &mut place, axis, T::ONE);
         }
         let height = compact::height(point, target);
         let change = target.log_density(&place) - height;

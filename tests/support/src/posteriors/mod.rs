@@ -2,6 +2,8 @@
 
 pub mod curves;
 pub mod posteriordb;
+pub mod ridges;
+pub mod sensors;
 pub mod shapes;
 
 #[path = "../../../../examples/calibrate/model.rs"]

@@ -28,10 +28,10 @@ impl Aim {
     }
 
     /// How many throws a trip gets. Most get few, since the best of many favours wide modes.
-    pub(super) fn throws<const N: usize>(self, rng: &mut impl Rng) -> u32 {
+    pub(super) fn throws<const N: usize>(self, thorough: bool, rng: &mut impl Rng) -> u32 {
         match self {
             Self::Mirror => (10 * N * N.min(20)) as u32,
-            _ => compact::below(rng, 9).pow(2),
+            _ => compact::below(rng, if thorough && self == Self::Scatter { 20 } else { 9 }).pow(2),
         }
     }
 

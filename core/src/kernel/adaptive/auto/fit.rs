@@ -60,12 +60,13 @@ impl<T: Float, const N: usize> Fit<T, N> {
         sampler.mixture.len = 0;
         self.anchor(&mut sampler.mixture, frame, T::ONE);
         self.anchor(&mut sampler.mixture, frame, T::of(0.9));
-        sampler.mixture.at_mut(ENVELOPE).frame.copy(frame, Self::envelope_width());
+        sampler.mixture.at_mut(ENVELOPE).frame.copy(frame, Self::envelope_width(), T::ZERO);
         sampler.acceptance = T::of(0.15);
         sampler.refresh();
     }
 
     /// Adds a component that stands for a mode. There must be room.
+    #[inline(never)]
     pub(super) fn anchor(
         &mut self,
         mixture: &mut Mixture<T, N>,
@@ -73,7 +74,7 @@ impl<T: Float, const N: usize> Fit<T, N> {
         weight: T,
     ) -> &mut Record<T> {
         let index = self.add(mixture, weight);
-        mixture.at_mut(index).frame.copy(frame, T::ONE);
+        mixture.at_mut(index).frame.copy(frame, T::ONE, T::ZERO);
         let record = &mut self.records[index % CAPACITY];
         record.anchor = true;
         record
@@ -145,7 +146,7 @@ impl<T: Float, const N: usize> Fit<T, N> {
     /// that sticks there loses the most.
     #[inline(never)]
     fn emphasis(sampler: &Sampler<T, N>, end: &End<T, N>) -> T {
-        let widths = sampler.mixture.at(ENVELOPE).frame.squared_distance(&end.position);
+        let widths = sampler.mixture.at(ENVELOPE).frame.bent_distance(&end.position);
         let width = Self::envelope_width();
         let distance = (widths * width * width / T::from_u32(N as u32)).at_most(T::of(30.0));
         let surprise = (end.excess - sampler.usual_excess).at_least(T::ZERO).at_most(T::of(3.0));
@@ -157,6 +158,9 @@ impl<T: Float, const N: usize> Fit<T, N> {
         // Noise falls as acceptance rises, so steps can be longer.
         let amount = amount * (T::of(2.5) + T::of(6.0) * sampler.acceptance);
         let rate = (amount / self.clock()).at_most(T::of(0.2));
+        // There are N² / 2 bends, so their noise costs more in many dimensions. It costs more than they
+        // save where other kernels throw the chain about.
+        let supple = if sampler.in_block { T::ZERO } else { T::of(2.0 / N as f64) };
         let parts = sampler.mixture.live_mut().zip(&self.records).zip(&end.reading.shares);
         for (index, ((component, record), &share)) in parts.enumerate() {
             let least = match (index, record.anchor) {
@@ -168,15 +172,17 @@ impl<T: Float, const N: usize> Fit<T, N> {
                 (component.weight + rate * (share - component.weight)).at_least(least);
             if index != ENVELOPE && share > T::of(0.003) {
                 let rate = amount * share / record.experience;
-                component.frame.learn(&end.position, rate, Mixture::<T, N>::dof(index), T::ONE);
+                let dof = Mixture::<T, N>::dof(index);
+                component.frame.learn_bent(&end.position, rate, dof, T::ONE, supple);
             }
         }
     }
 
-    /// The envelope learns from every draw, whichever component proposed it.
+    /// The envelope learns from every draw, whichever component proposed it, and stays straight.
     fn follow_with_envelope(&self, mixture: &mut Mixture<T, N>, x: &[T; N]) {
         let rate = T::of(3.5) / self.clock();
-        mixture.at_mut(ENVELOPE).frame.learn(x, rate, T::of(200.0), Self::envelope_width());
+        let envelope = &mut mixture.at_mut(ENVELOPE).frame;
+        envelope.learn_bent(x, rate, T::of(200.0), Self::envelope_width(), T::ZERO);
     }
 
     #[inline(never)]

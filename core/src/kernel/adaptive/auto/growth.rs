@@ -52,13 +52,12 @@ impl<T: Float, const N: usize> Fit<T, N> {
         };
         let index = self.add(mixture, T::of(0.1));
         if let Ok([child, parent]) = mixture.components.get_disjoint_mut([index, parent]) {
-            child.frame.copy(&parent.frame, size);
-            for (centre, &worst) in child.frame.centre.iter_mut().zip(&self.worst_place) {
-                *centre += pull * (worst - *centre);
-            }
+            child.frame.copy(&parent.frame, size, T::ONE);
+            child.frame.slide(child.frame.straighten(&self.worst_place), pull);
         }
     }
 
+    #[inline(never)]
     fn least_worthy(&self, mixture: &Mixture<T, N>) -> Option<usize> {
         let (mut least, mut found) = (T::INFINITY, None);
         for (index, record) in self.records.iter().enumerate() {
@@ -75,7 +74,7 @@ impl<T: Float, const N: usize> Fit<T, N> {
         // Field by field, since copies of whole structs would link `memmove`.
         self.records[index] = Record { ..self.records[last] };
         if let Ok([gap, moved]) = mixture.components.get_disjoint_mut([index, last]) {
-            gap.frame.copy(&moved.frame, T::ONE);
+            gap.frame.copy(&moved.frame, T::ONE, T::ONE);
             (gap.weight, gap.stride) = (moved.weight, moved.stride);
         }
     }

@@ -129,7 +129,7 @@ impl<T: Float, const N: usize> Mixture<T, N> {
     /// The log-density at `x` of one component with this frame, on the scale of [`Self::read`].
     pub(super) fn ln_density_alone(frame: &Frame<T, N>, x: &[T; N]) -> T {
         -frame.shape.ln_det()
-            - Self::power(BODY) * math::ln(Self::dof(BODY) + frame.squared_distance(x))
+            - Self::power(BODY) * math::ln(Self::dof(BODY) + frame.bent_distance(x))
     }
 
     pub(super) fn read(&self, x: &[T; N]) -> Reading<T> {
@@ -138,7 +138,7 @@ impl<T: Float, const N: usize> Mixture<T, N> {
             if index >= self.len {
                 return T::ZERO;
             }
-            let spread = Self::dof(index) + self.at(index).frame.squared_distance(x);
+            let spread = Self::dof(index) + self.at(index).frame.bent_distance(x);
             let root = if index == ENVELOPE {
                 math::exp(-Self::power(ENVELOPE) / Self::power(BODY) * math::ln(spread))
             } else {
@@ -196,6 +196,6 @@ impl<T: Float, const N: usize> Mixture<T, N> {
             scale = -scale;
         }
         let kept = if kind == Kind::Local { math::sqrt(T::ONE - length * length) } else { T::ZERO };
-        self.at(index).frame.place(&shifted(&z.map(|z| kept * z), scale, &noise))
+        self.at(index).frame.bend(&shifted(&z.map(|z| kept * z), scale, &noise))
     }
 }

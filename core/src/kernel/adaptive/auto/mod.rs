@@ -1,6 +1,7 @@
 //! The default kernel.
 
 mod aim;
+mod bent;
 mod fit;
 mod growth;
 mod mixture;
@@ -13,14 +14,14 @@ use super::explorer::Explorer;
 use crate::kernel::{Events, Kernel, Outcome, Point};
 use crate::{Error, Float, Rng, Target};
 use fit::Fit;
-use mixture::Kind;
+use mixture::CAPACITY;
 use sampler::Sampler;
 use scout::Scout;
 
 /// The kernel behind [`Chain::new`](crate::Chain::new). It needs no tuning and no gradient.
 ///
-/// Warm-up climbs to the posterior, fits a mixture of up to eight Student-t distributions to it, and
-/// sends out scouts to look for other modes. Sampling then proposes mostly from that fit, so
+/// Warm-up climbs to the posterior, fits a mixture of up to eight bent Student-t distributions to it,
+/// and sends out scouts to look for other modes. Sampling then proposes mostly from that fit, so
 /// successive draws are nearly independent, and takes short steps where the fit is poor. Give it
 /// 2,500 N steps of warm-up; it refuses estimates before about 300 N.
 ///
@@ -86,14 +87,24 @@ impl<T: Float, const N: usize> Auto<T, N> {
         self.sampler.mixture.len == 0
     }
 
+    /// The warm-up that each parameter needs. A fit that has used every component and is still poor
+    /// is most often growing along a ridge.
+    fn steps_needed(&self) -> u32 {
+        match self.sampler.acceptance {
+            good if good > T::of(0.8) => 1_200,
+            poor if poor < T::of(0.72) && self.sampler.mixture.len == CAPACITY => 10_000,
+            _ => 2_400,
+        }
+    }
+
     fn warnings(&self) -> Events {
         if self.is_exploring() {
             return self.explorer.warnings();
         }
         let mut records = self.fit.records.iter().take(self.sampler.mixture.len);
-        let pending = self.scout.is_promising() || records.any(|record| record.jumps_owed > 0);
-        let enough = if self.sampler.acceptance > T::of(0.8) { 1_200 } else { 2_400 };
-        let unsettled = self.age < enough * Self::DIMENSIONS || self.trial.steps_left > 0;
+        let pending = self.scout.expects_more() || records.any(|record| record.jumps_owed > 0);
+        let unsettled =
+            self.age < self.steps_needed() * Self::DIMENSIONS || self.trial.steps_left > 0;
         let mut events = Events::empty();
         events.set(Events::NOT_WARMED_UP, self.age < 200 * Self::DIMENSIONS);
         events.set(Events::UNSETTLED, unsettled || pending);
@@ -116,7 +127,7 @@ where
 {
     fn start(&mut self, point: &mut Point<[T; N]>, target: &mut D) -> Result<(), Error> {
         self.explorer.begin(point, target)?;
-        (self.sampler.mixture.len, self.sampler.in_block) = (0, false);
+        (self.sampler.mixture.len, self.sampler.in_block, self.scout.trips) = (0, false, 0);
         self.revision = point.revision();
         Ok(())
     }
@@ -125,7 +136,7 @@ where
         let outcome = if self.is_exploring() {
             self.explorer.frame.walk(point, target, T::ONE, rng)
         } else {
-            self.sampler.step(point, target, rng, Kind::Mirrored).outcome
+            self.sampler.draw(point, target, rng)
         };
         self.revision = point.revision();
         outcome.with(self.warnings())
@@ -133,6 +144,7 @@ where
 
     fn tune(&mut self, point: &mut Point<[T; N]>, target: &mut D, rng: &mut R) -> Outcome {
         let outcome = self.warm_up(point, target, rng);
+        self.sampler.draws = 0;
         self.revision = point.revision();
         outcome.with(self.warnings())
     }

@@ -1,8 +1,8 @@
 //! The fixed Markov kernel that warm-up produces.
 
-use super::mixture::{Kind, Mixture, Reading};
+use super::mixture::{ENVELOPE, Kind, Mixture, Reading};
 use crate::kernel::adaptive::compact;
-use crate::kernel::{Candidate, Outcome, Point};
+use crate::kernel::{Candidate, Events, Outcome, Point};
 use crate::{Float, Rng, Target, math};
 
 /// Proposes global and local moves that are both reversible with respect to a mixture q, so both
@@ -10,12 +10,14 @@ use crate::{Float, Rng, Target, math};
 #[derive(Clone, Debug)]
 pub(super) struct Sampler<T, const N: usize> {
     pub(super) mixture: Mixture<T, N>,
-    /// The excess at a typical draw.
+    /// The excess at a typical draw, or NaN after a snapshot that lacked it.
     pub(super) usual_excess: T,
     /// How often global moves were accepted in warm-up.
     pub(super) acceptance: T,
     /// Whether other kernels move the point too. The excess then changes with the rest of the state.
     pub(super) in_block: bool,
+    /// Steps since warm-up.
+    pub(super) draws: u32,
     /// The mixture's reading of the chain's point, and that point's revision.
     here: Reading<T>,
     revision: Option<u32>,
@@ -46,6 +48,7 @@ impl<T: Float, const N: usize> Sampler<T, N> {
         usual_excess: T::ZERO,
         acceptance: T::ZERO,
         in_block: false,
+        draws: 0,
         here: Reading::ZERO,
         revision: None,
     };
@@ -75,6 +78,37 @@ impl<T: Float, const N: usize> Sampler<T, N> {
         (least + ramp.at_least(T::ZERO)).at_most(most)
     }
 
+    /// Takes a step of sampling, and reports a tail that the chain cannot be trusted to cover.
+    pub(super) fn draw(
+        &mut self,
+        point: &mut Point<[T; N]>,
+        target: &mut impl Target<[T; N], Float = T>,
+        rng: &mut impl Rng,
+    ) -> Outcome {
+        let step = self.step(point, target, rng, Kind::Mirrored);
+        self.draws = self.draws.saturating_add(1);
+        if self.is_out_of_reach(&step.from) {
+            step.outcome.with(Events::MISSED_MODE)
+        } else {
+            step.outcome
+        }
+    }
+
+    /// Whether the body underrates a place on the outskirts, and the envelope does so by more than a
+    /// run of this length can make up for. That is how a thin ridge looks where it runs on past the
+    /// last component. The chain only creeps along it, so most runs would leave its far end out.
+    fn is_out_of_reach(&self, end: &End<T, N>) -> bool {
+        let surprise = end.excess - self.usual_excess;
+        // Heights vary more in more dimensions.
+        let allowance = T::of(0.5 * N as f64 - 3.7);
+        let chances = end.reading.shares[ENVELOPE] * (T::from_u32(self.draws) + T::of(20_000.0));
+        surprise > T::of(2.5)
+            && !self.in_block
+            && math::exp(surprise - allowance) > chances
+            // The neck of a funnel is underrated too, but is near enough for local moves to cover.
+            && self.mixture.at(ENVELOPE).frame.bent_distance(&end.position) > T::of(1.6 * N as f64 - 0.7)
+    }
+
     /// Takes a step, which is local or of the kind `global`. The fit needs independent ones.
     pub(super) fn step(
         &mut self,
@@ -88,11 +122,14 @@ impl<T: Float, const N: usize> Sampler<T, N> {
             self.here = self.mixture.read(&x);
         }
         let excess = compact::height(point, target) - self.here.ln_density;
+        if self.usual_excess.is_nan() {
+            self.usual_excess = excess;
+        }
         let from = End { position: x, reading: self.here.clone(), excess };
         let chance = self.local_chance(from.excess);
         let local = compact::unit::<T>(rng) < chance;
         let owner = self.mixture.pick(Some(&from.reading), rng);
-        let z = self.mixture.at(owner).frame.whiten(&x);
+        let z = self.mixture.at(owner).frame.unbend(&x);
         let kind = if local { Kind::Local } else { global };
         let y = self.mixture.propose(kind, owner, &z, rng);
 

@@ -8,13 +8,18 @@ use crate::kernel::adaptive::compact;
 use crate::kernel::adaptive::explorer::Explorer;
 use crate::{Float, Rng, Target, math};
 
+/// The trips after which scouts take what they have found to be all that there is.
+const THOROUGH: u32 = 200;
+
 /// A second point, which is thrown far from the known modes and explores from where it lands.
 #[derive(Clone, Debug)]
 pub(super) struct Scout<T, const N: usize> {
     pub(super) point: Point<[T; N]>,
     pub(super) errand: Errand<T>,
-    /// How many trips have ended since the mixture was started.
+    /// How many trips have ended since the chain stopped exploring.
     pub(super) trips: u32,
+    /// How many since the mixture was started have led back to a known mode, or found nowhere else.
+    pub(super) returns: u32,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -34,7 +39,7 @@ pub(super) enum Errand<T> {
 
 impl<T: Float, const N: usize> Scout<T, N> {
     pub(super) const RESTING: Self =
-        Self { point: Point::new([T::ZERO; N]), errand: Errand::Resting, trips: 0 };
+        Self { point: Point::new([T::ZERO; N]), errand: Errand::Resting, trips: 0, returns: 0 };
 
     pub(super) fn recall(&mut self) {
         self.errand = Errand::Resting;
@@ -43,6 +48,18 @@ impl<T: Float, const N: usize> Scout<T, N> {
     /// Whether it seems to be climbing a mode that matters.
     pub(super) fn is_promising(&self) -> bool {
         matches!(self.errand, Errand::Exploring { promising: true })
+    }
+
+    /// Whether most trips end on other peaks, as among the aliases of a frequency. The highest may
+    /// then have a small basin, so the search gets more steps, and each trip more throws.
+    pub(super) fn has_far_to_search(&self) -> bool {
+        self.trips < THOROUGH && self.trips / 2 > self.returns
+    }
+
+    /// Whether a mode that matters may yet be found. If many trips have not come upon the known ones
+    /// a second time, they are as likely to have passed over another.
+    pub(super) fn expects_more(&self) -> bool {
+        self.is_promising() || self.returns == 0 && (8..THOROUGH).contains(&self.trips)
     }
 
     /// Explores from a place that the chain has stumbled on.
@@ -78,10 +95,10 @@ impl<T: Float, const N: usize> Scout<T, N> {
         let tired = explorer.sweeps > 100 + 4 * N as u32;
         let settled = explorer.has_arrived() || tired && promising;
         let hopeless =
-            explorer.calm_sweeps >= 5 && self.log_odds(explorer, sampler, height) < T::of(-11.0);
-        if settled || tired || hopeless || !height.is_finite() || Self::is_known(sampler, x, height)
-        {
-            self.come_home();
+            explorer.calm_sweeps >= 3 && self.log_odds(explorer, sampler, height) < T::of(-11.0);
+        let known = Self::is_known(sampler, x, height);
+        if settled || tired || hopeless || known || !height.is_finite() {
+            self.come_home(known);
         } else {
             self.errand = Errand::Exploring { promising };
         }
@@ -114,10 +131,10 @@ impl<T: Float, const N: usize> Scout<T, N> {
             Errand::Landing { reach, throws_left, best } => (reach, throws_left, best),
             _ => {
                 let home = mixture.pick(None, rng);
-                explorer.frame.copy(&mixture.at(home).frame, T::ONE);
+                explorer.frame.copy(&mixture.at(home).frame, T::ONE, T::ZERO);
                 // From 8 to 1,200 widths, evenly in the logarithm.
                 let reach = T::of(8.0) * math::exp(T::of(5.0) * compact::unit(rng));
-                (reach, aim.throws::<N>(rng), T::NEG_INFINITY)
+                (reach, aim.throws::<N>(self.has_far_to_search(), rng), T::NEG_INFINITY)
             }
         };
         let home = &mut explorer.frame;
@@ -139,24 +156,25 @@ impl<T: Float, const N: usize> Scout<T, N> {
             if matches!(aim, Aim::Rescale | Aim::Mirror) {
                 explorer.start_cold(x);
             } else {
-                home.enlarge((share * math::sqrt(home.squared_distance(x) / n)).at_least(T::ONE));
+                home.enlarge((share * math::sqrt(home.bent_distance(x) / n)).at_least(T::ONE));
                 explorer.start(x);
             }
             self.errand = Errand::Exploring { promising: false };
         } else {
-            self.come_home();
+            self.come_home(true);
         }
     }
 
-    fn come_home(&mut self) {
+    fn come_home(&mut self, found_nothing_new: bool) {
         self.trips = self.trips.saturating_add(1);
+        self.returns = self.returns.saturating_add(found_nothing_new.into());
         self.errand = Errand::Resting;
     }
 
     /// Whether `x` is on the slopes of a mode that the mixture covers.
     fn is_known(sampler: &Sampler<T, N>, x: &[T; N], height: T) -> bool {
         let nearby = T::of(12.0) + T::of(3.0) * T::from_u32(N as u32);
-        sampler.mixture.body().any(|c| c.frame.squared_distance(x) < nearby)
+        sampler.mixture.body().any(|c| c.frame.bent_distance(x) < nearby)
             && sampler.surprise(x, height) < T::of(3.0)
     }
 }

@@ -13,7 +13,7 @@ use crate::kernel::adaptive::frame::Frame;
 use crate::snapshot::{Floats, Layout, Reader, Stored, Writer};
 
 /// Raise this with any change to what is in the scratch section, or to what it means.
-const SCRATCH: u8 = 1;
+const SCRATCH: u8 = 2;
 
 impl<T: Float, const N: usize> Stored for Auto<T, N> {
     const LAYOUT: Layout = Layout::named("auto")
@@ -22,7 +22,8 @@ impl<T: Float, const N: usize> Stored for Auto<T, N> {
         .room::<(T, bool, Frame<T, N>)>(CAPACITY)
         .scratch(1)
         .room::<([T; 4], u8)>(CAPACITY)
-        .room::<([T; 4], [u32; 3], [T; N])>(1)
+        .room::<T>((CAPACITY - BODY) * Self::BENT_ROWS * (N - 1) / 2)
+        .room::<([T; 4], [u32; 4], [T; N])>(1)
         .room::<(Scout<T, N>, Explorer<T, N>)>(1);
 
     fn write(&self, writer: &mut Writer<'_>) {
@@ -50,6 +51,7 @@ impl<T: Float, const N: usize> Stored for Auto<T, N> {
         reader.require(len <= CAPACITY && len != BODY);
         reader.set(&mut self.sampler.mixture.len, len);
         if len == 0 {
+            reader.set(&mut self.scout.trips, 0);
             return self.explorer.read(reader);
         }
         let mut weights = [T::ZERO; CAPACITY];
@@ -76,6 +78,9 @@ impl<T: Float, const N: usize> Stored for Auto<T, N> {
 }
 
 impl<T: Float, const N: usize> Auto<T, N> {
+    /// The rows of a frame that hold bends.
+    const BENT_ROWS: usize = if <Frame<T, N>>::BENDS { N } else { 0 };
+
     fn parts(
         &mut self,
         len: usize,
@@ -88,18 +93,21 @@ impl<T: Float, const N: usize> Auto<T, N> {
     fn tune_afresh(&mut self, weights: &[T; CAPACITY], was_chasing_a_mode: bool) {
         self.sampler.refresh();
         let moves = self.age / 2;
+        // The better the fit, the longer the local moves that it can take.
+        let stride = (T::of(2.0) * self.sampler.acceptance).at_least(T::of(0.5));
         for ((component, record), &weight) in self.parts(CAPACITY).zip(weights) {
             // Normalising again may have rounded the weight.
-            (component.weight, component.stride) = (weight, T::of(0.5));
+            (component.weight, component.stride) = (weight, stride);
             record.experience = T::from_u32(Fit::<T, N>::NOVICE) + weight * T::from_u32(moves);
             (record.worth, record.jumps_owed) = (T::of(0.1), 0);
         }
         (self.fit.moves, self.fit.next_review) = (moves, moves);
-        (self.fit.worst_surprise, self.sampler.usual_excess) = (T::ZERO, T::ZERO);
-        (self.trial.steps_left, self.scout.trips) = (0, 0);
+        (self.fit.worst_surprise, self.sampler.usual_excess) = (T::ZERO, T::NAN);
+        (self.trial.steps_left, self.sampler.draws) = (0, 0);
+        (self.scout.trips, self.scout.returns) = (0, 0);
         self.scout.recall();
         let frame = &self.sampler.mixture.at(BODY).frame;
-        self.explorer.frame.copy(frame, T::ONE);
+        self.explorer.frame.copy(frame, T::ONE, T::ZERO);
         self.explorer.start(&frame.centre);
         self.fit.worst_place = frame.centre;
         if was_chasing_a_mode {
@@ -114,11 +122,16 @@ impl<T: Float, const N: usize> Auto<T, N> {
             [component.reach, component.stride, record.experience, record.worth].write(writer);
             record.jumps_owed.write(writer);
         }
+        for component in mixture.body() {
+            for (i, row) in component.frame.shape.rows.iter().enumerate().take(Self::BENT_ROWS) {
+                row.iter().skip(i + 1).for_each(|bend| bend.write(writer));
+            }
+        }
         [mixture.ln_scale, self.sampler.usual_excess, fit.worst_surprise].write(writer);
         if fit.worst_surprise > T::ZERO {
             fit.worst_place.write(writer);
         }
-        [fit.moves, fit.next_review, self.trial.steps_left].write(writer);
+        [fit.moves, fit.next_review, self.sampler.draws, self.trial.steps_left].write(writer);
         let Trial { steps_left, credit } = self.trial;
         (if steps_left > 0 { credit } else { T::ZERO }).write(writer);
         let chains = replace(&mut writer.revision, self.scout.point.revision());
@@ -136,14 +149,21 @@ impl<T: Float, const N: usize> Auto<T, N> {
             record.worth.read(reader);
             record.jumps_owed.read(reader);
         }
+        for (component, _) in self.parts(len).skip(BODY) {
+            for (i, row) in component.frame.shape.rows.iter_mut().enumerate().take(Self::BENT_ROWS)
+            {
+                row.iter_mut().skip(i + 1).for_each(|bend| reader.read_with(Floats::Finite, bend));
+            }
+        }
         let Mixture { ln_scale, .. } = &mut self.sampler.mixture;
         reader.load_if_within(rounding(ln_scale.abs() + T::of(64.0)), ln_scale);
-        reader.read_with(Floats::Finite, &mut self.sampler.usual_excess);
+        reader.load_if(&mut self.sampler.usual_excess, |usual| usual.abs() != T::INFINITY);
         if reader.load(&mut self.fit.worst_surprise) > T::ZERO {
             reader.read_with(Floats::Finite, &mut self.fit.worst_place);
         }
         self.fit.moves.read(reader);
         self.fit.next_review.read(reader);
+        self.sampler.draws.read(reader);
         self.trial.steps_left.read(reader);
         self.trial.credit.read(reader);
         self.scout.read(reader);
@@ -154,7 +174,7 @@ impl<T: Float, const N: usize> Auto<T, N> {
 }
 
 impl<T: Float, const N: usize> Stored for Scout<T, N> {
-    const LAYOUT: Layout = Layout::named("scout").room::<([T; N], u8, [u32; 2], [T; 3])>(1);
+    const LAYOUT: Layout = Layout::named("scout").room::<([T; N], u8, [u32; 3], [T; 3])>(1);
 
     fn write(&self, writer: &mut Writer<'_>) {
         let (stage, throws_left, [reach, best]) = match self.errand {
@@ -162,7 +182,7 @@ impl<T: Float, const N: usize> Stored for Scout<T, N> {
             Errand::Landing { reach, throws_left, best } => (1, throws_left, [reach, best]),
             Errand::Exploring { promising } => (2 + u8::from(promising), 0, [T::ZERO; 2]),
         };
-        (stage, [self.trips, throws_left], [reach, best]).write(writer);
+        (stage, [self.trips, self.returns, throws_left], [reach, best]).write(writer);
         // Until it lands, its point is left over from an earlier trip.
         if best.is_finite() {
             self.point.position().write(writer);
@@ -171,9 +191,9 @@ impl<T: Float, const N: usize> Stored for Scout<T, N> {
     }
 
     fn read(&mut self, reader: &mut Reader<'_>) {
-        let (stage, [trips, throws_left], [reach, best]) =
-            reader.copy((0_u8, [0; 2], [T::ZERO; 2]));
-        reader.require(stage <= 3 && reach.is_finite() && throws_left <= 80 + 200 * N as u32);
+        let (stage, [trips, returns, throws_left], [reach, best]) =
+            reader.copy((0_u8, [0; 3], [T::ZERO; 2]));
+        reader.require(stage <= 3 && reach.is_finite() && throws_left <= 400 + 200 * N as u32);
         reader.require(stage < 2 || best.is_finite());
         let errand = match stage {
             0 => Errand::Resting,
@@ -182,6 +202,7 @@ impl<T: Float, const N: usize> Stored for Scout<T, N> {
         };
         reader.set(&mut self.errand, errand);
         reader.set(&mut self.trips, trips);
+        reader.set(&mut self.returns, returns);
         if reader.loads {
             self.point.edit();
         }

@@ -8,6 +8,7 @@ use crate::kernel::{Outcome, Point};
 use crate::{Float, Rng, Target};
 
 impl<T: Float, const N: usize> Auto<T, N> {
+    #[inline(never)]
     pub(super) fn warm_up(
         &mut self,
         point: &mut Point<[T; N]>,
@@ -73,25 +74,26 @@ impl<T: Float, const N: usize> Auto<T, N> {
         self.fit.start(&mut self.sampler, &self.explorer.frame);
         self.take_as_usual(x, height);
         self.scout.recall();
-        (self.age, self.scout.trips) = (0, 0);
+        (self.age, self.scout.returns) = (0, 0);
         (self.trial.steps_left, self.overflowed) = (0, false);
     }
 
-    #[inline(never)]
     fn take_as_usual(&mut self, x: &[T; N], height: T) {
         self.sampler.usual_excess = height - self.sampler.mixture.read(x).ln_density;
     }
 
     /// Drops the mixture, and explores from `x` with the shape that the posterior had.
     fn explore_again(&mut self, x: &[T; N]) {
-        self.explorer.frame.copy(&self.sampler.mixture.at(ENVELOPE).frame, T::ONE);
+        self.explorer.frame.copy(&self.sampler.mixture.at(ENVELOPE).frame, T::ONE, T::ZERO);
         self.explorer.start(x);
-        self.sampler.mixture.len = 0;
+        (self.sampler.mixture.len, self.scout.trips) = (0, 0);
     }
 
-    /// Scouts take two fifths of the steps while the posterior is new, and a tenth after that.
+    /// Scouts take two fifths of the steps while the posterior is new and a tenth after that, but
+    /// three quarters while one is promising, or there is far to search and the fit is good.
     fn is_scouts_turn(&self) -> bool {
-        if self.scout.is_promising() {
+        let can_spare = self.sampler.acceptance > T::of(0.6);
+        if self.scout.is_promising() || can_spare && self.scout.has_far_to_search() {
             !self.age.is_multiple_of(4)
         } else if self.age < 2_500 * Self::DIMENSIONS {
             self.age % 5 % 2 == 1
@@ -156,7 +158,7 @@ impl<T: Float, const N: usize> Auto<T, N> {
             && !self.scout.is_promising()
         {
             // The chain has come upon a peak that is too unlike the fit for small steps to mend it.
-            self.explorer.frame.copy(&self.sampler.mixture.at(BODY).frame, T::ONE);
+            self.explorer.frame.copy(&self.sampler.mixture.at(BODY).frame, T::ONE, T::ZERO);
             self.scout.send_to(point, &mut self.explorer);
         }
         if failed {
