@@ -1,11 +1,12 @@
 //! Several chains, and running to a precision.
 
 use crate::errors_off;
+use chainless::Constraint::Periodic;
 use chainless::estimate::Pool;
-use chainless::kernel::AdaptiveWalk;
+use chainless::kernel::{AdaptiveWalk, Auto};
 use chainless::run::{Chains, Decided, Ending, MaxMcse, MinEss, Until};
 use chainless::sink::Probability;
-use chainless::{Chain, Problem, Summary, math, target};
+use chainless::{Chain, Problem, Summary, math, target, variate};
 use support::posteriors::{CALIBRATE_TRUTH, calibration, square};
 
 fn normal(x: &[f32; 2]) -> f32 {
@@ -84,6 +85,33 @@ fn a_run_that_is_out_of_steps_says_why() {
     assert_eq!(ending(normal, 100), Ending::OutOfSteps(Some(Problem::NotWarmedUp)));
     assert_eq!(ending(normal, 20_000), Ending::OutOfSteps(None));
     assert_eq!(ending(|_| 0.0, 20_000), Ending::OutOfSteps(Some(Problem::Drift)));
+}
+
+#[test]
+fn an_idle_chain_is_named_and_can_then_be_started() {
+    let (mut chain, mut summary) = (Chain::idle(normal, [0.0; 2], Auto::new()), Summary::new());
+    let mut until = Until::new(MinEss(400.0));
+    assert_eq!(until.run(50_000, &mut chain, &mut summary), Ending::Refused(Problem::NotStarted));
+    chain.start([0.0; 2], variate::generator(1)).unwrap();
+    assert_eq!(until.run(50_000, &mut chain, &mut summary), Ending::Met);
+}
+
+/// Alone, a chain reports these headings below 0 or below 360 as chance has it.
+#[test]
+fn chains_report_a_heading_at_the_seam_in_one_period() {
+    for (seed, heading) in (0..20).map(|i| (i, 358.4 + 0.05 * i as f32)) {
+        let compass = |&[x]: &[f32; 1]| 100.0 * math::cos((x - heading).to_radians());
+        let chains = Chains::constrained(compass, [90.0], [Periodic(0.0, 360.0)], seed).unwrap();
+        let (mut by_hand, mut driven) = (chains.clone(), chains);
+        let mut summaries = [const { Summary::new() }; 4];
+        by_hand.warm_up(2_500);
+        by_hand.sample(1_000, &mut summaries);
+        let x = Pool::new(&summaries).estimate(0).unwrap();
+        let truth = if x.mean < 180.0 { heading - 360.0 } else { heading };
+        assert!(errors_off(x, truth.into()) < 4.0, "{x}");
+        let mut until = Until::new(MinEss(400.0));
+        assert_eq!(until.run_all(20_000, &mut driven, &mut Default::default()), Ending::Met);
+    }
 }
 
 #[test]

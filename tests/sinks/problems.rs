@@ -216,7 +216,7 @@ fn codes_are_stable() {
          6 OutsideSupport, 7 NotWarmedUp, 8 CoarseDensity, 9 MissedMode, 10 Stuck, 11 StickySpell, \
          12 NonFiniteDraw, 13 ExtremeScale, 14 CoarsePosition, 15 DuplicateChains, \
          16 ChainsDisagree, 17 Drift, 18 LowEss, 19 HalvesDisagree, 20 Constant, 21 TooManyValues, \
-         22 Divergent"
+         22 Divergent, 23 NotStarted"
     );
     assert_eq!(Error::from(Problem::LowEss).to_string(), Problem::LowEss.message());
 }

@@ -94,6 +94,11 @@ impl<D, S, K, R> Chain<D, S, K, R> {
         &mut self.target
     }
 
+    /// Whether the chain has yet to start, or failed to.
+    pub(crate) fn is_idle(&self) -> bool {
+        self.rng.is_none()
+    }
+
     /// The kernel, with whatever warm-up has taught it.
     pub fn kernel(&self) -> &K {
         &self.kernel
@@ -156,6 +161,18 @@ impl<D, S, K, R> Chain<D, S, K, R> {
         match &mut self.rng {
             Some(rng) => self.kernel.tune(&mut self.point, &mut self.target, rng).events,
             None => Events::UNSETTLED,
+        }
+    }
+
+    /// Makes the later `chains` report their draws as the first does.
+    pub(crate) fn align(chains: &mut [Self])
+    where
+        K: Kernel<S, D, R>,
+    {
+        if let [leader, others @ ..] = chains {
+            for chain in others {
+                chain.kernel.align_with(&leader.kernel, &mut chain.point);
+            }
         }
     }
 

@@ -61,6 +61,7 @@ macro_rules! problems {
 
 // Listed from causes to symptoms. A new problem takes the next free code, wherever it is listed.
 problems! {
+    23 NotStarted "the chain is idle and takes no steps: start or restore it, and check the result"
     1 TooFewDraws "too few draws to judge: sample for longer, or if there are none start the chain"
     2 NoSuchIndex "there is no parameter or value with that name or index: indices count from 0"
     3 TargetChanged "the target changed between draws: clear the sinks after update_target"

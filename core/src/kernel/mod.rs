@@ -95,6 +95,16 @@ pub trait Kernel<S, D, R = DefaultRng> {
         false
     }
 
+    /// Takes on the conventions of another chain's kernel, so that their draws can be pooled.
+    ///
+    /// [`Constrained`] reports a periodic value in the same period as its `leader`.
+    fn align_with(&mut self, leader: &Self, point: &mut Point<S>)
+    where
+        Self: Sized,
+    {
+        let _ = (leader, point);
+    }
+
     /// Learns that the target has changed. The point has already forgotten its density.
     fn retarget(&mut self, point: &mut Point<S>, target: &mut D) {
         let _ = (point, target);

@@ -104,6 +104,7 @@ impl<D, S, K: Kernel<S, D, R>, R, const M: usize> Chains<Chain<D, S, K, R>, M> {
     where
         for<'a> &'a mut A: Sink<S>,
     {
+        Chain::align(&mut self.0);
         self.iter_mut().zip(sinks).for_each(|(chain, sink)| chain.sample(steps, sink));
     }
 

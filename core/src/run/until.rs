@@ -102,6 +102,9 @@ impl<G> Until<G> {
     where
         G: Goal<S>,
     {
+        if chains.iter().any(Chain::is_idle) {
+            return Ending::Refused(Problem::NotStarted);
+        }
         let mut left = budget as u64;
         while left > 0 && self.next_look == 0 {
             left -= 1;
@@ -139,6 +142,7 @@ impl<G> Until<G> {
         };
         self.standing = Ending::OutOfSteps(Some(problem));
         if !events.contains(Events::UNSETTLED) && self.warm_up_steps >= LEAST_WARM_UP {
+            Chain::align(chains);
             self.next_look = FIRST_LOOK;
         }
     }

@@ -15,7 +15,7 @@ pub(super) struct Chart<T, const N: usize> {
 }
 
 /// The one period of the real line on which a periodic coordinate is sampled.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Window<T> {
     pub(super) centre: T,
     /// The mean distance of draws from the centre.
@@ -96,10 +96,6 @@ impl<T: Float, const N: usize> Chart<T, N> {
             windows: [Window { centre: T::ZERO, spread: T::ZERO }; N],
             followed: 0,
         }
-    }
-
-    pub(super) fn constraints(&self) -> &[Constraint<T>; N] {
-        &self.constraints
     }
 
     /// Checks the constraints and a start, and gives its free coordinates.
@@ -219,6 +215,24 @@ impl<T: Float, const N: usize> Chart<T, N> {
                 window.spread += rate * (offset.abs() - window.spread);
             }
         }
+    }
+
+    /// Gives up each window for the `leader`'s, where the two have found the same posterior. Otherwise
+    /// one near the seam could be reported a period apart. False if there was none to change.
+    pub(super) fn align_with(&mut self, leader: &Self) -> bool {
+        let mut changed = false;
+        let windows = self.windows.iter_mut().zip(&leader.windows);
+        for ((own, led), constraint) in windows.zip(&self.constraints) {
+            if let Constraint::Periodic(low, high) = *constraint {
+                // The inner kernel has been tuned on its own turn of the circle.
+                let turns = math::floor((own.centre - led.centre) / (high - low) + T::of(0.5));
+                let shared = Window { centre: led.centre + turns * (high - low), ..*led };
+                if shared != *own && (shared.centre - own.centre).abs() < led.spread {
+                    (*own, changed) = (shared, true);
+                }
+            }
+        }
+        changed
     }
 
     /// Lets the windows move quickly again, after new data.

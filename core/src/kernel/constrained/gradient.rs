@@ -15,7 +15,7 @@ where
         if log_jacobian > T::NEG_INFINITY {
             let seen = self.chart.wrapped(x);
             let (log_density, mut gradient) = self.target.log_density_and_gradient(&seen);
-            pull_back(self.chart.constraints(), u, &x, &mut gradient);
+            pull_back(&self.chart.constraints, u, &x, &mut gradient);
             (log_density + log_jacobian, gradient)
         } else {
             (T::NEG_INFINITY, [T::ZERO; N])

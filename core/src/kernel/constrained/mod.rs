@@ -219,6 +219,13 @@ where
         self.inner.walker()
     }
 
+    fn align_with(&mut self, leader: &Self, point: &mut Point<[T; N]>) {
+        if point.revision() == self.revision && self.chart.align_with(&leader.chart) {
+            *point.edit() = self.chart.constrain(self.free.position()).0;
+            self.revision = point.revision();
+        }
+    }
+
     fn retarget(&mut self, point: &mut Point<[T; N]>, target: &mut D) {
         self.chart.loosen();
         self.bends.forget();
