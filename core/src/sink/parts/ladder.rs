@@ -129,8 +129,9 @@ impl<T: Float> Ladder<T> {
             let is_coarsest = batches < 2 * TESTABLE;
             if is_correlated && (run > 0 || !is_coarsest) {
                 (chosen, too_short) = (index + 1, is_coarsest && run > 1);
-            } else if index == 0 && correlation < T::of(-0.25) {
-                chosen = 1;
+            } else if index == chosen && -correlation > chance.at_least(T::of(0.15)) {
+                // Draws that swing to and fro are correlated beyond the next batch too.
+                chosen = index + 1;
             }
             run = if is_correlated { run + 1 } else { 0 };
             batches >>= 1;
