@@ -1,6 +1,7 @@
 //! Metropolis–Hastings with any proposal.
 
 use super::{Candidate, Events, Kernel, Outcome, Point, Proposal};
+use crate::variate::Generator;
 use crate::{Error, Float, Rng, Target};
 
 /// Draws a move from a [`Proposal`], and accepts or rejects it so as to keep the target.
@@ -58,7 +59,7 @@ impl<P> Metropolis<P> {
 impl<S, D, R, P> Kernel<S, D, R> for Metropolis<P>
 where
     D: Target<S>,
-    R: Rng,
+    R: Generator,
     P: Proposal<S, D::Float, R>,
 {
     fn start(&mut self, point: &mut Point<S>, target: &mut D) -> Result<(), Error> {

@@ -1,6 +1,7 @@
 //! Picking one kernel at random for each step.
 
 use super::{Kernel, Outcome, Point, Sequence};
+use crate::variate::Generator;
 use crate::{Error, Rng, variate};
 
 /// Runs one member of a tuple, array or [`Sweep`](super::Sweep) a step, picked at random.
@@ -74,7 +75,9 @@ impl<K, const N: usize> RandomScan<K, N> {
     }
 }
 
-impl<S, D, R: Rng, K: Sequence<S, D, R>, const N: usize> Kernel<S, D, R> for RandomScan<K, N> {
+impl<S, D, R: Generator, K: Sequence<S, D, R>, const N: usize> Kernel<S, D, R>
+    for RandomScan<K, N>
+{
     fn start(&mut self, point: &mut Point<S>, target: &mut D) -> Result<(), Error> {
         const { assert!(N == 0 || N == K::LEN, "give one weight for each kernel") };
         if self.weights.contains(&0) {

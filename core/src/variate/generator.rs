@@ -5,12 +5,13 @@ use rand_core::{Infallible, SeedableRng, TryRng};
 /// The generator behind [`Chain::new`](crate::Chain::new): 16 bytes, and cheap on a Cortex-M0.
 pub type DefaultRng = rand_xorshift::XorShiftRng;
 
-/// Any [`Rng`](crate::Rng). It exists to give a readable error when a seed is passed in its place.
+/// Any [`Rng`](crate::Rng). Kernels ask for this, so that anything else gets a readable error.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a random generator",
-    note = "make one from a seed with `chainless::variate::generator(42)`"
+    note = "make one from a seed with `chainless::variate::generator(42)`",
+    note = "one of your own implements `chainless::rand_core::TryRng` with `Error = Infallible`; the `RngCore` of a rand_core before 0.10 will not do"
 )]
-pub trait Generator {}
+pub trait Generator: crate::Rng {}
 
 #[diagnostic::do_not_recommend]
 impl<R: crate::Rng> Generator for R {}

@@ -5,7 +5,8 @@ use super::compact;
 use super::learner::Learner;
 use crate::kernel::{Kernel, Outcome, Point};
 use crate::matrix::Cholesky;
-use crate::{Error, Float, Rng, Target, math};
+use crate::variate::Generator;
+use crate::{Error, Float, Target, math};
 
 /// A Gaussian random walk that learns its scales, and by default its correlations, in warm-up.
 ///
@@ -72,7 +73,7 @@ impl<T: Float, const N: usize, L: Shape<T, N>> AdaptiveWalk<T, N, L> {
 impl<D, R, T, L, const N: usize> Kernel<[T; N], D, R> for AdaptiveWalk<T, N, L>
 where
     D: Target<[T; N], Float = T>,
-    R: Rng,
+    R: Generator,
     T: Float,
     L: Shape<T, N>,
 {

@@ -9,6 +9,7 @@ pub use weights::Weights;
 
 use super::metropolis::try_move;
 use super::{Events, Kernel, Outcome, Point};
+use crate::variate::Generator;
 use crate::{Error, Float, Rng, math, variate};
 
 /// Samples the states 0..m in proportion to [`Weights`] b, with a proposal matrix Q.
@@ -108,7 +109,7 @@ impl<Q: ProposalMatrix<T>, T: Float> FiniteState<Q, T> {
 impl<D, R, Q, T> Kernel<usize, D, R> for FiniteState<Q, T>
 where
     D: Weights<Float = T>,
-    R: Rng,
+    R: Generator,
     Q: ProposalMatrix<T>,
     T: Float,
 {

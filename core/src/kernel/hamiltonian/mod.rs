@@ -17,6 +17,7 @@ pub use nuts::Nuts;
 
 use super::{Kernel, Outcome, Point};
 use crate::target::Gradient;
+use crate::variate::Generator;
 use crate::{Error, Float, Rng};
 use leapfrog::{Leapfrog, Pace, Site, Trajectory, Trip};
 use tuning::Tuning;
@@ -153,7 +154,7 @@ impl<P: Trajectory<T, N>, T: Float, const N: usize, L: Metric<T, N>> Default
 impl<D, R, P, T, L, const N: usize> Kernel<[T; N], D, R> for Hamiltonian<P, T, N, L>
 where
     D: Gradient<[T; N], Float = T>,
-    R: Rng,
+    R: Generator,
     P: Trajectory<T, N>,
     T: Float,
     L: Metric<T, N>,

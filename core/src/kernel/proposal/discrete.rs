@@ -1,7 +1,8 @@
 //! Proposals for integers and bits.
 
 use super::{Proposal, symmetric};
-use crate::{Error, Float, Rng, variate};
+use crate::variate::Generator;
+use crate::{Error, Float, variate};
 
 /// Moves an integer of any primitive type up or down by 1 to `reach`, all equally likely.
 ///
@@ -34,7 +35,7 @@ impl IntegerWalk {
 
 macro_rules! integer_walk {
     ($add:ident, $subtract:ident: $($integer:ty),+) => {$(
-        impl<T: Float, R: Rng> Proposal<$integer, T, R> for IntegerWalk {
+        impl<T: Float, R: Generator> Proposal<$integer, T, R> for IntegerWalk {
             #[inline(always)]
             fn propose(&mut self, from: &$integer, rng: &mut R) -> ($integer, T) {
                 let up = rng.next_u32() >> 31 == 1;
@@ -78,7 +79,7 @@ integer_walk!(checked_add_unsigned, checked_sub_unsigned: i8, i16, i32, i64, i12
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Flip;
 
-impl<T: Float, R: Rng> Proposal<bool, T, R> for Flip {
+impl<T: Float, R: Generator> Proposal<bool, T, R> for Flip {
     #[inline(always)]
     fn propose(&mut self, from: &bool, rng: &mut R) -> (bool, T) {
         let rest = rng.next_u32() >> 30 == 0;

@@ -6,7 +6,8 @@ use super::noise::noise;
 use super::{Proposal, symmetric};
 use crate::kernel::point::check_finite;
 use crate::matrix::Cholesky;
-use crate::{Error, Float, Rng};
+use crate::variate::Generator;
+use crate::{Error, Float};
 
 /// Adds zero-mean Gaussian noise to an array of N floats, or to one float.
 ///
@@ -53,7 +54,7 @@ impl<T: Float, const N: usize> GaussianWalk<Cholesky<T, N>> {
     }
 }
 
-impl<T: Float, U: Float, R: Rng> Proposal<T, U, R> for GaussianWalk<T> {
+impl<T: Float, U: Float, R: Generator> Proposal<T, U, R> for GaussianWalk<T> {
     #[inline(always)]
     fn propose(&mut self, from: &T, rng: &mut R) -> (T, U) {
         let ([to], log_hastings) = displace(&[*from], noise(rng, |_| self.scale));
@@ -65,7 +66,7 @@ impl<T: Float, U: Float, R: Rng> Proposal<T, U, R> for GaussianWalk<T> {
     }
 }
 
-impl<T: Float, U: Float, R: Rng, const N: usize> Proposal<[T; N], U, R> for GaussianWalk<T> {
+impl<T: Float, U: Float, R: Generator, const N: usize> Proposal<[T; N], U, R> for GaussianWalk<T> {
     #[inline(always)]
     fn propose(&mut self, from: &[T; N], rng: &mut R) -> ([T; N], U) {
         displace(from, noise(rng, |_| self.scale))
@@ -76,7 +77,9 @@ impl<T: Float, U: Float, R: Rng, const N: usize> Proposal<[T; N], U, R> for Gaus
     }
 }
 
-impl<T: Float, U: Float, R: Rng, const N: usize> Proposal<[T; N], U, R> for GaussianWalk<[T; N]> {
+impl<T: Float, U: Float, R: Generator, const N: usize> Proposal<[T; N], U, R>
+    for GaussianWalk<[T; N]>
+{
     #[inline(always)]
     fn propose(&mut self, from: &[T; N], rng: &mut R) -> ([T; N], U) {
         displace(from, noise(rng, |axis| self.scale[axis]))
@@ -87,7 +90,7 @@ impl<T: Float, U: Float, R: Rng, const N: usize> Proposal<[T; N], U, R> for Gaus
     }
 }
 
-impl<T: Float, U: Float, R: Rng, const N: usize> Proposal<[T; N], U, R>
+impl<T: Float, U: Float, R: Generator, const N: usize> Proposal<[T; N], U, R>
     for GaussianWalk<Cholesky<T, N>>
 {
     #[inline(always)]

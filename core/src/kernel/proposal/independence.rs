@@ -1,8 +1,8 @@
 //! Proposals that ignore the current state.
 
 use super::Proposal;
-use crate::variate::Variate;
-use crate::{Error, Float, Rng};
+use crate::variate::{Generator, Variate};
+use crate::{Error, Float};
 
 /// Proposes a fresh draw from a fixed distribution, wherever the chain is.
 ///
@@ -35,7 +35,7 @@ impl<V: Variate> Independence<V> {
     }
 }
 
-impl<V: Variate, R: Rng> Proposal<V::Value, V::Float, R> for Independence<V> {
+impl<V: Variate, R: Generator> Proposal<V::Value, V::Float, R> for Independence<V> {
     #[inline(always)]
     fn propose(&mut self, from: &V::Value, rng: &mut R) -> (V::Value, V::Float) {
         let to = self.distribution.sample(rng);

@@ -8,7 +8,8 @@ use super::adaptive::frame::shifted;
 use super::adaptive::learner::Learner;
 use super::{Kernel, Outcome, Point};
 use crate::matrix::Cholesky;
-use crate::{Error, Float, Rng, Target, variate};
+use crate::variate::Generator;
+use crate::{Error, Float, Target, variate};
 
 /// The first interval, in standard deviations. A normal's mean slice is 3.2 of them wide.
 const WIDTH: f64 = 4.0;
@@ -87,7 +88,7 @@ impl<T: Float, const N: usize, L: Shape<T, N>> Slice<T, N, L> {
 impl<D, R, T, L, const N: usize> Kernel<[T; N], D, R> for Slice<T, N, L>
 where
     D: Target<[T; N], Float = T>,
-    R: Rng,
+    R: Generator,
     T: Float,
     L: Shape<T, N>,
 {

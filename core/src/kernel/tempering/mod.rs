@@ -16,6 +16,7 @@ pub(super) use leap::leap;
 pub use tempered::Tempered;
 
 use super::{Kernel, Outcome, Point};
+use crate::variate::Generator;
 use crate::{Error, Float, Rng, Target};
 use ladder::{Ladder, Round};
 use laps::Laps;
@@ -204,7 +205,7 @@ where
     K: for<'a> Kernel<S, Tempered<'a, D, T>, R>,
     S: Clone,
     D: Target<S, Float = T>,
-    R: Rng,
+    R: Generator,
     T: Float,
 {
     fn start(&mut self, point: &mut Point<S>, target: &mut D) -> Result<(), Error> {

@@ -12,7 +12,8 @@ mod warm_up;
 
 use super::explorer::Explorer;
 use crate::kernel::{Events, Kernel, Outcome, Point};
-use crate::{Error, Float, Rng, Target};
+use crate::variate::Generator;
+use crate::{Error, Float, Target};
 use fit::Fit;
 use mixture::CAPACITY;
 use sampler::Sampler;
@@ -122,7 +123,7 @@ impl<T: Float, const N: usize> Default for Auto<T, N> {
 impl<D, R, T, const N: usize> Kernel<[T; N], D, R> for Auto<T, N>
 where
     D: Target<[T; N], Float = T>,
-    R: Rng,
+    R: Generator,
     T: Float,
 {
     fn start(&mut self, point: &mut Point<[T; N]>, target: &mut D) -> Result<(), Error> {
