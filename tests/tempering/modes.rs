@@ -86,7 +86,9 @@ fn curved_posteriors_are_one_mode() {
             &mut self,
             Model { name, log_density, start, .. }: Model<T, N>,
         ) {
-            let runs = (0..5).flat_map(|seed| {
+            // Few runs on the edge are answered at all.
+            let seeds = if name == "edge" { 40 } else { 5 };
+            let runs = (0..seeds).flat_map(|seed| {
                 [
                     survey(&log_density, start, Auto::new(), [5_000, 20_000], seed),
                     survey(&log_density, start, AdaptiveWalk::new(), [5_000, 60_000], seed),
@@ -97,9 +99,7 @@ fn curved_posteriors_are_one_mode() {
             use Problem::{LowEss, MissedMode, StickySpell};
             let is_right =
                 |count| matches!(count, &(Ok(1) | Err(StickySpell | LowEss | MissedMode)));
-            // Few runs on the edge are answered at all.
-            assert!(counts.contains(&Ok(1)) || name == "edge", "{name}: {counts:?}");
-            assert!(counts.iter().all(is_right), "{name}: {counts:?}");
+            assert!(counts.contains(&Ok(1)) && counts.iter().all(is_right), "{name}: {counts:?}");
         }
     }
     shapes::visit::<f32>(&mut Whole);
