@@ -60,7 +60,10 @@ impl<T: Float, const N: usize> Cholesky<T, N> {
     pub fn solve(&self, x: &[T; N]) -> [T; N] {
         let mut z = [T::ZERO; N];
         for i in 0..N {
-            z[i] = (0..i).fold(x[i], |rest, j| rest - self.rows[i][j] * z[j]) / self.rows[i][i];
+            let rest = (0..i).fold(x[i], |rest, j| rest - self.rows[i][j] * z[j]);
+            // A desktop finds the reciprocal ahead of time. A microcontroller would only pay for it.
+            z[i] =
+                if T::IS_F32 { rest / self.rows[i][i] } else { rest * (T::ONE / self.rows[i][i]) };
         }
         z
     }

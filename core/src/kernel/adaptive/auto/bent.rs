@@ -12,7 +12,7 @@ use crate::kernel::adaptive::frame::{Frame, pace, squared_length};
 
 impl<T: Float, const N: usize> Frame<T, N> {
     /// With more parameters, bends cost more time and noise than they save.
-    pub(super) const BENDS: bool = N <= 12;
+    pub(super) const BENDS: bool = N <= 6;
 
     /// The place that lies at `z` in this frame.
     pub(super) fn bend(&self, z: &[T; N]) -> [T; N] {

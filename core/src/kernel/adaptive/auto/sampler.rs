@@ -66,7 +66,7 @@ impl<T: Float, const N: usize> Sampler<T, N> {
 
     /// The chance of a local move. It rises where the mixture underrates the posterior, since global
     /// moves away from such a place are seldom accepted.
-    #[inline(never)]
+    #[cfg_attr(target_os = "none", inline(never))]
     fn local_chance(&self, excess: T) -> T {
         if self.in_block {
             return T::of(0.5);
