@@ -88,6 +88,14 @@ fn a_run_that_is_out_of_steps_says_why() {
 }
 
 #[test]
+fn a_goal_is_not_met_by_fewer_draws_than_it_asks_for() {
+    let (mut chain, mut summary) = (Chain::new(normal, [0.0; 2], 1).unwrap(), Summary::new());
+    assert_eq!(Until::new(MinEss(4_000.0)).run(50_000, &mut chain, &mut summary), Ending::Met);
+    // Mirrored draws had passed that ESS long before.
+    assert!(summary.count() >= 4_000 && summary.estimate(0).unwrap().ess > 5_500.0);
+}
+
+#[test]
 fn an_idle_chain_is_named_and_can_then_be_started() {
     let (mut chain, mut summary) = (Chain::idle(normal, [0.0; 2], Auto::new()), Summary::new());
     let mut until = Until::new(MinEss(400.0));

@@ -3,6 +3,7 @@
 use crate::chain::Step;
 use crate::estimate::Pool;
 use crate::sink::Probability;
+use crate::sink::parts::real;
 use crate::{Estimate, Float, Problem, Sink, Summary};
 
 /// A reason to stop sampling states `S`. See [`Until`](super::Until) for an example.
@@ -18,6 +19,8 @@ pub trait Goal<S> {
 }
 
 /// Every parameter of a [`Summary`] has at least this many effective draws.
+///
+/// It also needs as many real ones, since an ESS above that holds for the mean but not for the sd.
 ///
 /// ```
 /// use chainless::run::{MinEss, Until};
@@ -70,7 +73,10 @@ impl<T: Float, const N: usize> Goal<[T; N]> for MinEss<T> {
     }
 
     fn is_met(&self, summaries: &[Summary<T, N>]) -> Result<bool, Problem> {
-        every_estimate(summaries, &[self.0; N], |estimate, least| estimate.ess >= least)
+        let draws: T = summaries.iter().map(|summary| real::<T>(summary.count())).sum();
+        every_estimate(summaries, &[self.0; N], |estimate, least| {
+            estimate.ess.at_most(draws) >= least
+        })
     }
 }
 
