@@ -71,7 +71,7 @@ problems! {
     7 NotWarmedUp "warm-up has not found the posterior: warm up for longer, then clear the sinks"
     8 CoarseDensity "the log-density is too large for its float type to resolve: drop its constant terms or use f64, and if the start was far off warm up for longer"
     9 MissedMode "the posterior has a mode or a thin tail that is not sampled in proportion: warm up for longer, declare bounds as constraints, rule it out with a prior or more data, or temper with more rungs"
-    22 Divergent "trajectories diverged, so part of the posterior may be missed: check the gradient, declare bounds as constraints, raise with_acceptance, or sample effects in units of their scale"
+    22 Divergent "trajectories diverged, so part of the posterior may be missed: check the gradient, declare bounds as constraints, raise with_acceptance, sample effects in units of their scale, or use the default kernel"
     10 Stuck "the chain, or one block of it, hardly ever moves: warm up for longer, take smaller steps, or if it is tempered take more draws"
     11 StickySpell "the chain stood still for a long spell, so it explores some region badly: warm up for longer, or reparameterise"
     12 NonFiniteDraw "a draw was NaN or infinite: check the model and any function of the draws"
