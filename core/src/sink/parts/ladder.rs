@@ -122,14 +122,14 @@ impl<T: Float> Ladder<T> {
                 break;
             }
             let correlation = level.correlation();
-            let chance = T::of(2.5) / math::sqrt(T::from_u32(batches));
-            let is_correlated = correlation > chance.at_least(T::of(0.2));
+            let notable = (T::of(2.5) / math::sqrt(T::from_u32(batches))).at_least(T::of(0.2));
+            let is_correlated = correlation > notable;
             // With so few batches one level alone is too often correlated by chance, and two levels
             // too often to refuse a run for.
             let is_coarsest = batches < 2 * TESTABLE;
             if is_correlated && (run > 0 || !is_coarsest) {
                 (chosen, too_short) = (index + 1, is_coarsest && run > 1);
-            } else if index == chosen && -correlation > chance.at_least(T::of(0.15)) {
+            } else if index == chosen && -correlation > notable {
                 // Draws that swing to and fro are correlated beyond the next batch too.
                 chosen = index + 1;
             }

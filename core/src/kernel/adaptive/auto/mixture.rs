@@ -127,6 +127,7 @@ impl<T: Float, const N: usize> Mixture<T, N> {
     };
 
     /// The log-density at `x` of one component with this frame, on the scale of [`Self::read`].
+    #[inline(never)]
     pub(super) fn ln_density_alone(frame: &Frame<T, N>, x: &[T; N]) -> T {
         -frame.shape.ln_det()
             - Self::power(BODY) * math::ln(Self::dof(BODY) + frame.bent_distance(x))

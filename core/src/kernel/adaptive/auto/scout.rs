@@ -165,6 +165,7 @@ impl<T: Float, const N: usize> Scout<T, N> {
         }
     }
 
+    #[inline(never)]
     fn come_home(&mut self, found_nothing_new: bool) {
         self.trips = self.trips.saturating_add(1);
         self.returns = self.returns.saturating_add(found_nothing_new.into());
