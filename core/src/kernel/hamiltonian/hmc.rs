@@ -112,7 +112,7 @@ impl<T: Float, const N: usize, const STEPS: u32> Trajectory<T, N> for Path<T, N,
         Self { length: T::ZERO, bend: T::ZERO, momentum: None }
     };
     const MOST_STEPS: u32 = STEPS;
-    const ACCEPTANCE: f32 = 0.85;
+    const ACCEPTANCE: f32 = 0.87;
     const LONGEST_STEP: f32 = 2.6;
 
     fn forget(&mut self) {

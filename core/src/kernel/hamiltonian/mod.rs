@@ -55,7 +55,7 @@ impl<P: Trajectory<T, N>, T: Float, const N: usize, L: Metric<T, N>> Hamiltonian
         Self { tuning: Tuning::IDLE, trajectory: P::IDLE, gradient: [T::ZERO; N], revision: 0 }
     }
 
-    /// Has warm-up aim for this mean acceptance probability, in place of 0.8 for [`Nuts`] and 0.85 for
+    /// Has warm-up aim for this mean acceptance probability, in place of 0.8 for [`Nuts`] and 0.87 for
     /// [`Hmc`]. A higher one gives shorter steps, which cost more and diverge less.
     ///
     /// ```
