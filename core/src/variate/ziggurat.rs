@@ -92,6 +92,17 @@ fn normals_from<T: Float, const N: usize, R: Rng + ?Sized>(
         *bits = draw_bits(rng);
     }
     let mut draws = [T::ZERO; N];
+    if !T::IS_F32 {
+        // A first pass with no branches lets a desktop overlap the draws, and mostly settles them all.
+        let mut all_covered = true;
+        for i in 0..N {
+            let (_, z, covered) = point(bits[i]);
+            (draws[i], all_covered) = (z, all_covered & covered);
+        }
+        if all_covered {
+            return draws;
+        }
+    }
     for i in 0..N {
         draws[i] = normal_from(bits[i], rng);
     }

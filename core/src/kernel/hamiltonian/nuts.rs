@@ -155,21 +155,21 @@ impl<T: Float, const N: usize, const DEPTH: usize> Trajectory<T, N> for Tree<T, 
             let stride = Stride::plain([pace.step_size, -pace.step_size][side]);
             let so_far = &mut self.waiting[height];
             (so_far.first, so_far.last) = (ends[1 - side].momentum, ends[side].momentum);
-            let head = &mut ends[side];
+            let mut head = ends[side];
             let (mut new_weight, mut turned) = (T::ZERO, None);
             for index in 0..1 << height {
-                leapfrog.step(head, stride);
+                leapfrog.step(&mut head, stride);
                 steps += 1;
+                picks.hold(&head.site);
+                let uniform = variate::unit::<T>(rng);
+                turned = self.add(&head.momentum, index, height);
+                // What needs the density comes last, where it can overlap the next step.
                 let error = head.energy() - start;
                 if !(error >= -T::MAX && error < T::of(DIVERGENCE)) {
                     events = breakdown(head.site.log_density);
                     break 'doubling;
                 }
-                picks.hold(&head.site);
-                turned = self.add(&head.momentum, index, height);
-                let uniform = variate::unit::<T>(rng);
-                // Coming last lets the exponential overlap the next step. Its limit keeps sums
-                // finite, and at equilibrium is met once in 10²⁶ steps.
+                // The limit keeps sums finite. At equilibrium it is met once in 10²⁶ steps.
                 let weight = math::exp((-error).at_most(T::of(60.0)));
                 acceptance += weight.at_most(T::ONE);
                 new_weight += weight;
@@ -186,6 +186,7 @@ impl<T: Float, const N: usize, const DEPTH: usize> Trajectory<T, N> for Tree<T, 
             if turned.is_some() {
                 break;
             }
+            ends[side] = head;
         }
         *site = picks.sites[picks.overall.min(2)];
         Trip {
