@@ -89,7 +89,7 @@ impl<P: Trajectory<T, N>, T: Float, const N: usize, L: Metric<T, N>> Hamiltonian
 
     /// The posterior's scales, as far as warm-up has learnt them.
     pub const fn metric(&self) -> &L {
-        &self.tuning.explorer.frame.shape
+        &self.tuning.learner.explorer.frame.shape
     }
 
     /// Evaluates the density and the gradient at the point, and keeps both.
@@ -131,7 +131,7 @@ impl<P: Trajectory<T, N>, T: Float, const N: usize, L: Metric<T, N>> Hamiltonian
         rng: &mut impl Rng,
     ) -> Trip<T> {
         let mut site = self.site(point, target);
-        let mut leapfrog = Leapfrog { metric: &self.tuning.explorer.frame.shape, target };
+        let mut leapfrog = Leapfrog { metric: &self.tuning.learner.explorer.frame.shape, target };
         let pace = Pace { step_size: self.tuning.step_size, learning_rate };
         let trip = self.trajectory.follow(&mut leapfrog, pace, &mut site, rng);
         if trip.outcome.accepted > 0 {
@@ -177,9 +177,11 @@ where
     }
 
     fn tune(&mut self, point: &mut Point<[T; N]>, target: &mut D, rng: &mut R) -> Outcome {
-        let outcome = if self.tuning.is_exploring() {
+        let outcome = if self.tuning.learner.is_exploring() {
             self.trajectory.forget();
-            self.tuning.explore(P::MOST_STEPS, point, target, rng)
+            // Gradients are of little use until the scales are roughly known: one step size cannot serve
+            // axes that differ by many orders of magnitude. This takes about a trajectory's evaluations.
+            self.tuning.learner.explore((P::MOST_STEPS as usize).min(4 * N), point, target, rng)
         } else {
             let from = self.site(point, target);
             let trip = self.travel(Some(self.tuning.rate()), point, target, rng);

@@ -30,11 +30,11 @@ impl<P: Scratch<T>, T: Float, const N: usize, L: Metric<T, N> + Stored> Stored
         .room::<(T, u32, [bool; 2], [u8; N], [T; N])>(1);
 
     fn write(&self, writer: &mut Writer<'_>) {
-        self.tuning.explorer.write(writer);
+        self.tuning.learner.explorer.write(writer);
         self.trajectory.write(writer);
-        (self.tuning.step_size, self.tuning.age).write(writer);
+        (self.tuning.step_size, self.tuning.learner.age).write(writer);
         writer.scratch(P::REVISION, |writer| {
-            (self.tuning.retargeted, self.tuning.misfits).write(writer);
+            (self.tuning.learner.retargeted, self.tuning.misfits).write(writer);
             self.trajectory.write_scratch(writer);
             writer.put_is_current(self.revision);
             if self.revision == writer.revision {
@@ -45,21 +45,21 @@ impl<P: Scratch<T>, T: Float, const N: usize, L: Metric<T, N> + Stored> Stored
 
     fn read(&mut self, reader: &mut Reader<'_>) {
         let tuning = &mut self.tuning;
-        tuning.explorer.read(reader);
+        tuning.learner.explorer.read(reader);
         self.trajectory.read(reader);
         reader.read_with(Floats::Positive, &mut tuning.step_size);
-        tuning.age.read(reader);
-        reader.set(&mut tuning.retargeted, false);
+        tuning.learner.age.read(reader);
+        reader.set(&mut tuning.learner.retargeted, false);
         reader.set(&mut tuning.misfits, [0; N]);
         self.trajectory.guess_scratch(reader, tuning.step_size);
         reader.set_revision(&mut self.revision, false);
         reader.scratch(P::REVISION, |reader| {
-            tuning.retargeted.read(reader);
+            tuning.learner.retargeted.read(reader);
             tuning.misfits.read(reader);
             self.trajectory.read_scratch(reader);
             if reader.copy(false) {
                 reader.set_revision(&mut self.revision, reader.anchor.has_density);
-                let widths = tuning.explorer.frame.shape.widths();
+                let widths = tuning.learner.explorer.frame.shape.widths();
                 for (slope, width) in self.gradient.iter_mut().zip(widths) {
                     reader.load_if_within(T::of(0.01) / width, slope);
                 }

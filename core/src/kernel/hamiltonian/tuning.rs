@@ -2,10 +2,10 @@
 
 use super::Metric;
 use super::leapfrog::{Site, Trajectory, dot};
-use crate::kernel::adaptive::explorer::Explorer;
 use crate::kernel::adaptive::frame::shifted;
-use crate::kernel::{Events, Outcome, Point};
-use crate::{Error, Float, Rng, Target, math};
+use crate::kernel::adaptive::learner::Learner;
+use crate::kernel::{Events, Point};
+use crate::{Error, Float, Target, math};
 
 /// The age by which the step size is roughly right.
 const ROUGH: u32 = 20;
@@ -17,13 +17,9 @@ const PATIENCE: u8 = 24;
 /// All that warm-up learns. The metric is the explorer's shape.
 #[derive(Clone, Debug)]
 pub(super) struct Tuning<T, const N: usize, L> {
-    pub(super) explorer: Explorer<T, N, L>,
+    pub(super) learner: Learner<T, N, L>,
     pub(super) step_size: T,
-    /// Warm-up steps since the explorer arrived, or 0 before that.
-    pub(super) age: u32,
-    /// Whether the data has changed since the tuning was last settled.
-    pub(super) retargeted: bool,
-    /// If so, for how many steps in a row each axis has been far too short or too long.
+    /// After new data, for how many steps in a row each axis has been far too short or too long.
     pub(super) misfits: [u8; N],
     /// The user's settings.
     pub(super) acceptance: Option<T>,
@@ -32,10 +28,8 @@ pub(super) struct Tuning<T, const N: usize, L> {
 
 impl<T: Float, const N: usize, L: Metric<T, N>> Tuning<T, N, L> {
     pub(super) const IDLE: Self = Self {
-        explorer: Explorer::IDLE,
+        learner: Learner::IDLE,
         step_size: T::ZERO,
-        age: 0,
-        retargeted: false,
         misfits: [0; N],
         acceptance: None,
         first_step_size: None,
@@ -52,59 +46,34 @@ impl<T: Float, const N: usize, L: Metric<T, N>> Tuning<T, N, L> {
         if self.acceptance.is_some_and(|a| !(a > T::ZERO && a < T::ONE)) {
             return Err(Error::Argument("the acceptance must be between 0 and 1"));
         }
-        self.explorer.begin(point, target)?;
+        self.learner.begin(point, target)?;
         self.forget();
         if let Some(step_size) = self.first_step_size {
             if !(step_size > T::ZERO && step_size.is_finite()) {
                 return Err(Error::Argument("the step size must be positive and finite"));
             }
-            self.explorer.frame.shape.reset(&[T::ONE; N]);
-            (self.step_size, self.age) = (step_size, ROUGH);
+            self.learner.explorer.frame.shape.reset(&[T::ONE; N]);
+            (self.step_size, self.learner.age) = (step_size, ROUGH);
         }
         Ok(())
     }
 
     fn forget(&mut self) {
-        (self.step_size, self.age) = (T::of(0.4), 0);
-        (self.retargeted, self.misfits) = (false, [0; N]);
-    }
-
-    pub(super) fn is_exploring(&self) -> bool {
-        self.age == 0
+        (self.step_size, self.learner.age) = (T::of(0.4), 0);
+        (self.learner.retargeted, self.misfits) = (false, [0; N]);
     }
 
     #[inline(always)]
     pub(super) fn warnings(&self) -> Events {
-        match self.age {
-            age if age >= Self::SETTLED => Events::empty(),
-            ROUGH.. => Events::UNSETTLED,
-            0 => self.explorer.warnings(),
-            _ => Events::NOT_WARMED_UP | Events::UNSETTLED,
+        match self.learner.age {
+            1..ROUGH => Events::NOT_WARMED_UP | Events::UNSETTLED,
+            _ => self.learner.warnings(Self::SETTLED),
         }
     }
 
     /// The weight of one more step in what is learnt. It forgets the early steps, but ever more slowly.
     pub(super) fn rate(&self) -> T {
-        T::ONE / (T::from_u32(self.age) + T::of(8.0))
-    }
-
-    /// Explores with about as many evaluations as a trajectory would take, and at most `most`.
-    ///
-    /// Gradients are of little use until the scales are roughly known: one step size cannot serve
-    /// axes that differ by many orders of magnitude.
-    pub(super) fn explore(
-        &mut self,
-        most: u32,
-        point: &mut Point<[T; N]>,
-        target: &mut impl Target<[T; N], Float = T>,
-        rng: &mut impl Rng,
-    ) -> Outcome {
-        let mut outcome = Outcome::NONE;
-        for _ in 0..most.min(4 * N as u32) {
-            outcome = outcome.and(self.explorer.step(point, target, rng));
-        }
-        self.age = self.explorer.has_arrived().into();
-        outcome
+        T::ONE / (T::from_u32(self.learner.age) + T::of(8.0))
     }
 
     /// Learns from a step, whose trajectory had this mean `acceptance` probability.
@@ -120,7 +89,7 @@ impl<T: Float, const N: usize, L: Metric<T, N>> Tuning<T, N, L> {
             .at_least(T::of(1e-6))
             .at_most(T::from_f32(P::LONGEST_STEP));
 
-        let metric = &mut self.explorer.frame.shape;
+        let metric = &mut self.learner.explorer.frame.shape;
         let moved = shifted(&to.position, -T::ONE, &from.position);
         let turned = shifted(&to.gradient, -T::ONE, &from.gradient);
         let (jump, kick) = (metric.whiten(&moved), metric.force(&turned));
@@ -132,17 +101,17 @@ impl<T: Float, const N: usize, L: Metric<T, N>> Tuning<T, N, L> {
 
         // At equilibrium a step changes the log-density by about √N.
         let rise = to.log_density - from.log_density;
-        self.age = self.age.saturating_add(1);
+        self.learner.age = self.learner.age.saturating_add(1);
         if rise > T::of(15.0) + T::of(5.0) * math::sqrt(T::from_u32(N as u32)) {
-            self.age = self.age.min(ROUGH);
+            self.learner.age = self.learner.age.min(ROUGH);
         }
 
-        self.retargeted &= self.age < Self::SETTLED;
-        if self.retargeted {
+        self.learner.retargeted &= self.learner.age < Self::SETTLED;
+        if self.learner.retargeted {
             is_lost |= self.no_longer_fits(&moved, &turned, acceptance);
         }
-        if is_lost || self.explorer.frame.has_failed(&to.position, false) {
-            self.explorer.start(&to.position);
+        if is_lost || self.learner.explorer.frame.has_failed(&to.position, false) {
+            self.learner.explorer.start(&to.position);
             self.forget();
         }
     }
@@ -163,8 +132,6 @@ impl<T: Float, const N: usize, L: Metric<T, N>> Tuning<T, N, L> {
 
     /// Gets ready to learn quickly again, after new data.
     pub(super) fn loosen(&mut self) {
-        self.explorer.rebase();
-        self.age = self.age.min(SUPPLE);
-        self.retargeted = self.age > 0;
+        self.learner.loosen(SUPPLE);
     }
 }
