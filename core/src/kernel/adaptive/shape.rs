@@ -151,7 +151,8 @@ impl<T: Float, const N: usize> sealed::Factor<T, N> for [T; N] {
     }
 }
 
-fn stretch<T: Float>(z: T, gain: T, decay: T) -> T {
+/// The factor by which a draw at `z` lengthens an axis.
+pub(super) fn stretch<T: Float>(z: T, gain: T, decay: T) -> T {
     T::ONE + T::of(0.5) * (gain * z * z - decay)
 }
 

@@ -9,6 +9,7 @@
 
 use crate::Float;
 use crate::kernel::adaptive::frame::{Frame, pace, squared_length};
+use crate::kernel::adaptive::shape::stretch;
 
 impl<T: Float, const N: usize> Frame<T, N> {
     /// With more parameters, bends cost more time and noise than they save.
@@ -117,7 +118,7 @@ impl<T: Float, const N: usize> Frame<T, N> {
                 curl = supple * shift * (square - T::ONE);
             }
             let bow = curl / variance;
-            let stretch = T::ONE + T::of(0.5) * (gain * z[i] * z[i] - decay);
+            let stretch = stretch(z[i], gain, decay);
             for j in i..N {
                 let entry = rows[j][i];
                 rows[i][j] = rows[i][j] * stretch * stretch + bow * later[j];
