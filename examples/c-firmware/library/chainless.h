@@ -54,7 +54,7 @@
 /**
  * A buffer of this size is enough for `chainless_save`, and for `chainless_summary_frame`.
  */
-#define CHAINLESS_SNAPSHOT_BYTES (440 + ((1500 + (33 * CHAINLESS_DIMENSION)) * CHAINLESS_DIMENSION))
+#define CHAINLESS_SNAPSHOT_BYTES (880 + ((1500 + (19 * CHAINLESS_DIMENSION)) * CHAINLESS_DIMENSION))
 
 /**
  * A buffer of this size is enough for `chainless_estimate_frame`: 51 bytes for three parameters.
