@@ -3,12 +3,10 @@
 mod cases;
 mod deviation;
 
-use std::convert::Infallible;
-
-use chainless::rand_core::{TryRng, utils};
+use chainless::Rng;
 use chainless::variate::generator;
-use chainless::{DefaultRng, Rng};
 use deviation::MOST_STANDARD_ERRORS;
+use support::Words;
 
 #[test]
 #[ignore = "long: .ci/run runs it in release mode"]
@@ -21,32 +19,21 @@ fn long_chains_match_their_exact_answers() {
 }
 
 /// Repeats about one word in 8, so that each word is still uniform.
-struct Stutter(DefaultRng, u32);
-
-impl TryRng for Stutter {
-    type Error = Infallible;
-
-    fn try_next_u32(&mut self) -> Result<u32, Infallible> {
-        if !self.0.next_u32().is_multiple_of(8) {
-            self.1 = self.0.next_u32();
+fn stutter() -> impl Rng {
+    let (mut rng, mut word) = (generator(1), 0);
+    Words(move || {
+        if !rng.next_u32().is_multiple_of(8) {
+            word = rng.next_u32();
         }
-        Ok(self.1)
-    }
-
-    fn try_next_u64(&mut self) -> Result<u64, Infallible> {
-        utils::next_u64_via_u32(self)
-    }
-
-    fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> Result<(), Infallible> {
-        utils::fill_bytes_via_next_word(bytes, || self.try_next_u32())
-    }
+        word
+    })
 }
 
 #[test]
 fn a_generator_whose_words_are_related_is_caught() {
     let steps = 10_000_000;
     let sound = cases::walk::<4, _>(generator(1), steps);
-    let flawed = cases::walk::<4, _>(Stutter(generator(1), 0), steps);
+    let flawed = cases::walk::<4, _>(stutter(), steps);
     assert!(sound.standard_errors() < MOST_STANDARD_ERRORS, "{sound:?}");
     assert!(flawed.standard_errors() > MOST_STANDARD_ERRORS, "{flawed:?}");
 }

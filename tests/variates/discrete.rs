@@ -1,7 +1,7 @@
 //! Goodness of fit of the discrete variates.
 
 use crate::fit::{self, FALSE_ALARM, Grid, check};
-use crate::seeds::Script;
+use crate::seeds::script;
 use chainless::Float;
 use chainless::variate::*;
 use statrs::distribution::{self as exact, ContinuousCDF, DiscreteCDF};
@@ -40,13 +40,13 @@ fn rare_chances<T: Float>() {
         let (mut yes, mut no) = (0, u64::MAX);
         while no - yes > 1 {
             let middle = yes.midpoint(no);
-            let mut rng = Script::new(&[(middle >> 32) as u32, middle as u32]);
+            let mut rng = script(&[(middle >> 32) as u32, middle as u32]);
             *if log_chance(&mut rng, T::of(log)) { &mut yes } else { &mut no } = middle;
         }
         assert!((no as f64 / 2_f64.powi(64) / log.exp() - 1.0).abs() < 2e-6, "{log}");
     }
     for word in (0..=u32::MAX).step_by(0x0101_0101) {
-        let chance = |log| log_chance(&mut Script::new(&[word]), log);
+        let chance = |log| log_chance(&mut script(&[word]), log);
         assert!([T::ZERO, -T::ZERO, T::ONE, T::INFINITY].into_iter().all(chance));
         assert!(![T::NAN, -T::NAN, T::NEG_INFINITY, -T::MAX].into_iter().any(chance));
     }
@@ -120,7 +120,7 @@ fn long_lists<T: Float>() {
     let word = (2_f64.powi(32) / 1.0025) as u32;
     let words = if size_of::<T>() == 4 { [word, 0, 0, 0] } else { [0, word, 0, 0] };
     let chosen =
-        categorical_ln(&mut Script::new(&words), LEN, |i| chainless::math::ln(table[i])).unwrap();
+        categorical_ln(&mut script(&words), LEN, |i| chainless::math::ln(table[i])).unwrap();
     assert!(chosen.abs_diff(50_000) < 10, "{chosen}");
 
     let rising: Vec<f64> = (0..200).map(|i| (f64::from(i) / 8.0).exp()).collect();

@@ -1,7 +1,7 @@
 //! Parameters and generators that break other libraries.
 
 use crate::continuous::correlated;
-use crate::seeds::Script;
+use crate::seeds::script;
 use chainless::variate::*;
 use chainless::{Error, Float};
 use proptest::prelude::*;
@@ -104,7 +104,7 @@ fn stuck_generators_get_an_answer<T: Float>() {
     fn check<V: Variate>(variate: Result<V, Error>) {
         let variate = variate.unwrap();
         for word in [0, u32::MAX, 1 << 31, 0x7fff_ffff] {
-            let draw = variate.sample(&mut Script::new(&[word]));
+            let draw = variate.sample(&mut script(&[word]));
             assert!(variate.log_density(&draw).is_finite(), "{word:#x}");
         }
     }
@@ -129,7 +129,7 @@ fn stuck_generators_get_an_answer<T: Float>() {
     }
     correlated::<T>().into_iter().for_each(|normal| check(Ok(normal)));
     for word in [0, u32::MAX] {
-        let rng = &mut Script::new(&[word]);
+        let rng = &mut script(&[word]);
         assert!(below(rng, 3) < 3 && categorical_ln(rng, 3, |_| T::ZERO).unwrap() < 3);
         assert!(T::ZERO < unit(rng) && unit::<T>(rng) < T::ONE);
     }

@@ -1,35 +1,15 @@
 //! Streams are independent, and a seed always gives the same draws.
 
 use crate::fit::{FALSE_ALARM, pearson};
-use chainless::rand_core::{TryRng, utils};
 use chainless::variate::*;
 use chainless::{Float, Rng};
 use std::collections::HashSet;
-use std::convert::Infallible;
+use support::Words;
 
 /// A generator that repeats the given words.
-pub struct Script(std::iter::Cycle<std::vec::IntoIter<u32>>);
-
-impl Script {
-    pub fn new(words: &[u32]) -> Self {
-        Self(Vec::from(words).into_iter().cycle())
-    }
-}
-
-impl TryRng for Script {
-    type Error = Infallible;
-
-    fn try_next_u32(&mut self) -> Result<u32, Infallible> {
-        Ok(self.0.next().unwrap())
-    }
-
-    fn try_next_u64(&mut self) -> Result<u64, Infallible> {
-        utils::next_u64_via_u32(self)
-    }
-
-    fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> Result<(), Infallible> {
-        utils::fill_bytes_via_next_word(bytes, || self.try_next_u32())
-    }
+pub fn script(words: &[u32]) -> impl Rng + use<> {
+    let mut words = Vec::from(words).into_iter().cycle();
+    Words(move || words.next().unwrap())
 }
 
 #[test]

@@ -5,7 +5,26 @@ pub mod invariance;
 pub mod measure;
 pub mod posteriors;
 
-use chainless::rand_core::{Infallible, TryRng};
+use chainless::rand_core::{Infallible, TryRng, utils};
+
+/// A generator whose words come from a closure.
+pub struct Words<F>(pub F);
+
+impl<F: FnMut() -> u32> TryRng for Words<F> {
+    type Error = Infallible;
+
+    fn try_next_u32(&mut self) -> Result<u32, Infallible> {
+        Ok(self.0())
+    }
+
+    fn try_next_u64(&mut self) -> Result<u64, Infallible> {
+        utils::next_u64_via_u32(self)
+    }
+
+    fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> Result<(), Infallible> {
+        utils::fill_bytes_via_next_word(bytes, || self.try_next_u32())
+    }
+}
 
 /// A broken generator, which gives one byte for ever.
 pub struct Stuck(pub u8);
