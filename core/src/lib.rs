@@ -32,6 +32,7 @@ mod float;
 pub mod math;
 pub mod matrix;
 pub mod variate;
+mod vector;
 
 pub mod snapshot;
 

@@ -1,12 +1,12 @@
 //! The adaptive walk comes close to the oracle walk.
 
 use crate::{assert_means, summarise};
-use chainless::kernel::{AdaptiveWalk, Shape};
+use chainless::kernel::{AdaptiveWalk, plumbing::Scale};
 use chainless::{Chain, variate::generator};
 use support::measure::{DRAWS, Oracle, efficiencies, median};
 use support::posteriors::{self, Model};
 
-fn share_of_oracle<L: Shape<f32, N>, const N: usize>(model: &Model<f32, N>) -> f64 {
+fn share_of_oracle<L: Scale<f32, N>, const N: usize>(model: &Model<f32, N>) -> f64 {
     let share = |seed| {
         let kernel = AdaptiveWalk::<f32, N, L>::default();
         let mut chain =

@@ -1,7 +1,9 @@
 //! Long, thin, curved ridges are followed, or the estimate is refused.
 
 use crate::tally::{Tally, answers, run, tally};
+use chainless::kernel::{Auto, Block, GaussianWalk, Kernel, Metropolis, Tempering};
 use chainless::run::{Ending, MinEss, Until};
+use chainless::variate::generator;
 use chainless::{Chain, Float, Summary};
 use support::posteriors::{Model, ridges};
 
@@ -53,4 +55,38 @@ fn a_ridge_that_outruns_the_fit_is_refused_until_warm_up_has_followed_it() {
         }
     }
     assert!(tally.answered >= 17 && tally.wrong == 0, "{tally:?}");
+}
+
+#[test]
+fn a_fit_that_is_still_poor_is_refused() {
+    let model = ridges::product::<f32>("product", 0.2);
+    assert_eq!(tally(&model, |seed| run(&model, seed)).wrong, 0);
+}
+
+#[test]
+fn a_lost_tail_is_noticed_in_a_block_and_under_tempering() {
+    fn check<D, const N: usize>(
+        target: D,
+        start: [f32; N],
+        kernel: impl Kernel<[f32; N], D> + Clone,
+    ) where
+        D: Copy,
+    {
+        let truth = ridges::arrhenius::<f32>("long", 0.07).truth;
+        for seed in 0..10 {
+            let mut chain =
+                Chain::with_kernel(target, start, kernel.clone(), generator(seed)).unwrap();
+            chain.warm_up(10_000);
+            if let Ok(x) = crate::draw(&mut chain, 40_000).estimate(0) {
+                let (mean, sd) = truth[0];
+                assert!(crate::errors_off(x, mean) < 4.0, "{seed}: {x} for {mean} ± {sd}");
+            }
+        }
+    }
+    let long = ridges::arrhenius::<f32>("long", 0.07);
+    let ([a, b], ridge) = (long.start, &*long.log_density);
+    let other = Block::span::<2, 1>(Metropolis::new(GaussianWalk::new(2.4)));
+    let beside = |&[a, b, c]: &[f32; 3]| ridge(&[a, b]) - 0.5 * c * c;
+    check(beside, [a, b, 0.0], (Block::span::<0, 2>(Auto::new()), other));
+    check(ridge, [a, b], Tempering::new([const { Auto::new() }; 8]));
 }

@@ -14,6 +14,8 @@ use std::f32::consts::PI;
 struct Probe;
 
 impl<D: Gradient<[f64; N], Float = f64>, const N: usize> Kernel<[f64; N], D> for Probe {
+    support::only_steps!([f64; N]);
+
     fn step(&mut self, _: &mut Point<[f64; N]>, target: &mut D, rng: &mut DefaultRng) -> Outcome {
         let u = std::array::from_fn(|_| 4.0 * variate::unit::<f64>(rng) - 2.0);
         let (log_density, gradient) = target.log_density_and_gradient(&u);

@@ -171,3 +171,21 @@ fn short_calls_give_the_bits_of_one_long_call() {
     };
     assert_eq!(run(1, 300), run(300, 1));
 }
+
+/// Tempered transitions put the point back after a rejected trip, and need each move to be reversible.
+#[test]
+fn hmc_carries_no_momentum_past_another_kernels_move() {
+    use chainless::kernel::{Hmc, Kernel, Point};
+    let mut target = chainless::target::WithGradient(|&[x]: &[f32; 1]| (-0.5 * x * x, [-x]));
+    let (mut hmc, mut point) = (Hmc::new().with_step_size(0.2), Point::new([0.0]));
+    let rng = &mut chainless::variate::generator(1);
+    Kernel::<_, _>::start(&mut hmc, &mut point, &mut target).unwrap();
+    let (mut products, mut last) = (support::invariance::Mean::default(), 0.0);
+    for _ in 0..20_000 {
+        *point.edit() = [0.0];
+        hmc.step(&mut point, &mut target, rng);
+        let jump = f64::from(point.position()[0]);
+        products.push(jump * std::mem::replace(&mut last, jump));
+    }
+    assert!(products.z(&Default::default()).abs() < 4.0);
+}

@@ -2,7 +2,7 @@
 
 use crate::targets::Gauss;
 use crate::{Family, assert_moments, summarise};
-use chainless::kernel::{Events, Hmc, Kernel, Nuts, Point};
+use chainless::kernel::{Hmc, Kernel, Notice, Nuts, Phase, Point};
 use chainless::target::WithGradient;
 use chainless::variate::generator;
 use chainless::{Chain, Float, Problem, Summary, math};
@@ -72,18 +72,21 @@ fn says_how_far_it_has_got<F: Family, T: Float>() {
     let (target, rng) = (&mut Gauss::new([1.0; 4], 0.5), &mut generator(1));
     let (mut kernel, mut point) = (F::kernel(), Point::new([T::ONE; 4]));
     kernel.start(&mut point, target).unwrap();
-    let stages = Events::NOT_WARMED_UP | Events::UNSETTLED;
-    let mut seen: Vec<_> =
-        (0..1_000).map(|_| kernel.tune(&mut point, target, rng).events & stages).collect();
+    let mut seen = Vec::new();
+    for _ in 0..1_000 {
+        kernel.tune(&mut point, target, rng);
+        seen.push(kernel.status().phase);
+    }
     seen.dedup();
-    assert_eq!(seen, [stages, Events::UNSETTLED, Events::empty()]);
+    assert_eq!(seen, [Phase::BurnIn, Phase::Adapting, Phase::Settled]);
 
     // A small change of data unsettles the tuning, and does not discard it.
     for _ in 0..200 {
         target.means[0] += 0.1;
         point.edit();
-        kernel.retarget(&mut point, target);
-        assert_eq!(kernel.tune(&mut point, target, rng).events & stages, Events::UNSETTLED);
+        kernel.notify(&mut Notice::NewData, &mut point, target);
+        kernel.tune(&mut point, target, rng);
+        assert_eq!(kernel.status().phase, Phase::Adapting);
     }
 }
 

@@ -92,6 +92,8 @@ fn a_kernel_in_a_block_can_tell_when_anything_else_has_moved() {
         reuses: u32,
     }
     impl<D: Target<[f32; 1], Float = f32>> Kernel<[f32; 1], D> for Keeper {
+        support::only_steps!([f32; 1]);
+
         fn step(
             &mut self,
             point: &mut Point<[f32; 1]>,

@@ -3,8 +3,8 @@
 use std::cell::RefCell;
 
 use chainless::kernel::{
-    Block, FiniteState, GaussianWalk, Gibbs, IntegerWalk, Kernel, Metropolis, Outcome, Point,
-    RandomScan, Sweep,
+    Block, FiniteState, GaussianWalk, Gibbs, IntegerWalk, Kernel, Metropolis, Notice, Outcome,
+    Point, RandomScan, Status, Sweep,
 };
 use chainless::variate::generator;
 use chainless::{Chain, DefaultRng, Error, Float, Rng, Target};
@@ -77,8 +77,11 @@ impl<S, D> Kernel<S, D> for Spy<'_> {
     fn tune(&mut self, _: &mut Point<S>, _: &mut D, _: &mut DefaultRng) -> Outcome {
         self.note('~')
     }
-    fn retarget(&mut self, _: &mut Point<S>, _: &mut D) {
+    fn notify(&mut self, _: &mut Notice<'_, S>, _: &mut Point<S>, _: &mut D) {
         self.note('?');
+    }
+    fn status(&self) -> Status {
+        Status::SETTLED
     }
 }
 
@@ -139,9 +142,11 @@ impl Target<[f32; 2]> for Region {
 
 /// Jumps to wherever its target scatters it.
 #[derive(Clone, Copy)]
-struct Scout;
+struct Scatterer;
 
-impl<S, D: Target<S, Float = f32>> Kernel<S, D> for Scout {
+impl<S, D: Target<S, Float = f32>> Kernel<S, D> for Scatterer {
+    support::only_steps!(S);
+
     fn step(&mut self, point: &mut Point<S>, target: &mut D, rng: &mut DefaultRng) -> Outcome {
         target.scatter(point.edit(), rng);
         Outcome::NONE
@@ -155,11 +160,11 @@ fn a_block_scatters_its_part_and_leaves_the_rest() {
         kernel.step(&mut point, &mut Region, &mut generator(1));
         *point.position()
     }
-    let second = Block::new(|x: &mut [f32; 2]| &mut x[1], Block::scalar(Scout));
+    let second = Block::new(|x: &mut [f32; 2]| &mut x[1], Block::scalar(Scatterer));
     assert_eq!(landing(second.with_scatter()), [1.0, 20.0]);
     assert_eq!(landing(second), [1.0, 2.0]);
-    assert_eq!(landing(Block::span::<1, 1>(Scout)), [1.0, 20.0]);
-    assert_eq!(landing(Block::span::<0, 1>(Sweep::new([Scout]))), [10.0, 2.0]);
+    assert_eq!(landing(Block::span::<1, 1>(Scatterer)), [1.0, 20.0]);
+    assert_eq!(landing(Block::span::<0, 1>(Sweep::new([Scatterer]))), [10.0, 2.0]);
 }
 
 #[test]

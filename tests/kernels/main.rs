@@ -12,3 +12,4 @@ mod long_runs;
 mod metropolis;
 mod robustness;
 mod slice;
+mod wrapped;

@@ -29,6 +29,8 @@ fn it_is_invariant_beside_gibbs<T: Float>() {
 struct Untuned(f32, Slice<f32, 1>);
 
 impl<D: Target<[f32; 1], Float = f32>> Kernel<[f32; 1], D> for Untuned {
+    support::only_steps!([f32; 1], once started);
+
     fn start(&mut self, _: &mut Point<[f32; 1]>, target: &mut D) -> Result<(), Error> {
         Kernel::<_, _>::start(&mut self.1, &mut Point::new([self.0]), target)
     }

@@ -1,9 +1,10 @@
 //! What a summary refuses, what it calls the cause, and what it lets through.
 
 use crate::streams::*;
-use chainless::kernel::{Events, Outcome};
+use chainless::kernel::{Doubts, Events, Outcome, Phase, Status};
 use chainless::sink::{Acceptance, Probability, Thin};
 use chainless::{Error, Problem, Summary, Target};
+use chainless::{Sink, chain::Step};
 
 fn verdict<const N: usize>(
     target: impl Target<[f32; N], Float = f32>,
@@ -60,20 +61,27 @@ fn a_constant_refuses_only_itself_unless_it_may_be_a_frozen_block() {
 
 #[test]
 fn one_event_refuses_summaries_and_probabilities_alike_even_when_thinned() {
-    for (event, expected) in [
-        (Events::NAN | Events::UNSETTLED, None),
-        (Events::INFINITE, Some(Problem::InfiniteDensity)),
-        (Events::FAILED, Some(Problem::FailedConditional)),
-        (Events::NOT_WARMED_UP, Some(Problem::NotWarmedUp)),
-        (Events::MISSED_MODE, Some(Problem::MissedMode)),
-        (Events::UNBOUNDED | Events::NOT_WARMED_UP, Some(Problem::Drift)),
+    let (none, doubt) = (Events::empty(), |doubts| Status::SETTLED.with(doubts));
+    for (event, status, expected) in [
+        (Events::NAN, Status::new(Phase::Adapting), None),
+        (Events::INFINITE, Status::SETTLED, Some(Problem::InfiniteDensity)),
+        (Events::FAILED, Status::SETTLED, Some(Problem::FailedConditional)),
+        (none, Status::new(Phase::BurnIn), Some(Problem::NotWarmedUp)),
+        (none, doubt(Doubts::MISSED_MODE), Some(Problem::MissedMode)),
+        (none, doubt(Doubts::POOR_FIT), Some(Problem::MissedMode)),
+        (none, doubt(Doubts::LOST_TAIL), Some(Problem::MissedMode)),
+        (none, Status::new(Phase::BurnIn).with(Doubts::IMPROPER), Some(Problem::Drift)),
     ] {
         let (mut summary, mut positive) = (Summary::new(), Probability::<f32>::new());
         let mut thin = Thin::new(4).unwrap();
         for (t, x) in ar(0.3, 1).take(2_000).enumerate() {
-            let outcome = if t == 701 { DRAWN.with(event) } else { DRAWN };
-            report(thin.feed(&mut summary), [x], outcome);
-            report(&mut positive, x > 0.0, outcome);
+            let mut step = Step::PUSHED;
+            step.outcome = DRAWN;
+            if t == 701 {
+                (step.outcome, step.status) = (DRAWN.with(event), status);
+            }
+            thin.feed(&mut summary).record(&[x], &step);
+            (&mut positive).record(&(x > 0.0), &step);
         }
         assert_eq!([summary.estimate(0).err(), positive.estimate().err()], [expected; 2]);
     }

@@ -64,6 +64,8 @@ pub const DRAWN: Outcome = Outcome::NONE.with(Events::DRAWN);
 pub struct Walk(f32);
 
 impl<D: Target<[f32; N], Float = f32>, const N: usize> Kernel<[f32; N], D> for Walk {
+    support::only_steps!([f32; N]);
+
     fn step(&mut self, at: &mut Point<[f32; N]>, target: &mut D, rng: &mut DefaultRng) -> Outcome {
         let proposal = at.position().map(|x| x + self.0 * normal(rng) as f32);
         Candidate::new(proposal, target).offer(at, target, 0.0, rng)

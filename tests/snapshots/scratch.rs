@@ -2,14 +2,15 @@
 
 use chainless::Constraint::Free;
 use chainless::chain::Resumed;
-use chainless::kernel::{AdaptiveWalk, Auto, Constrained, Events, Hmc, Kernel, Slice, Tempering};
+use chainless::kernel::{
+    AdaptiveWalk, Auto, Constrained, Doubts, Hmc, Kernel, Phase, Slice, Tempering,
+};
 use chainless::sink::Probability;
 use chainless::snapshot::Stored;
 use chainless::{Chain, Snapshot, Summary};
 
 use crate::forge::Later;
 use crate::models::*;
-use crate::resume::Last;
 
 /// `skip` follows the manual through the kernel's bytes.
 fn resumes_from_the_meaning<K>(
@@ -83,17 +84,12 @@ fn modes_are_kept_and_one_that_was_being_chased_is_not_forgotten() {
         later.restore(&Later::new(saved(chain)).chain(2).auto(2).finish()).unwrap();
         later
     };
-    let events = |mut chain: Chain<_, _, Auto<f32, 2>>| {
-        let mut last = Last::default();
-        chain.sample(1, &mut last);
-        last.0.unwrap().events
-    };
     let mut chases = 0;
     for _ in 0..1_000 {
         original.warm_up(5);
-        if events(original.clone()).contains(Events::MISSED_MODE) {
+        if original.status().doubts.contains(Doubts::MISSED_MODE) {
             chases += 1;
-            assert!(events(without_scratch(&original)).contains(Events::NOT_WARMED_UP));
+            assert_eq!(without_scratch(&original).phase(), Phase::BurnIn);
         }
     }
     assert!(chases > 0);

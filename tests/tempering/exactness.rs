@@ -138,6 +138,8 @@ fn a_likelihood_is_not_evaluated_outside_the_prior() {
 struct Audited;
 
 impl<D: Target<[f32; 1], Float = f32>> Kernel<[f32; 1], D> for Audited {
+    support::only_steps!([f32; 1]);
+
     fn step(
         &mut self,
         point: &mut Point<[f32; 1]>,

@@ -11,8 +11,8 @@ macro_rules! tempered {
 }
 
 mod annealing;
+mod differential;
 mod exactness;
-mod leaps;
 mod modes;
 mod narrow;
 mod refusals;

@@ -1,12 +1,12 @@
 //! The modes sink, on exact draws and on chains.
 
-use chainless::chain::Step;
-use chainless::kernel::{
-    AdaptiveWalk, Auto, Constrained, Events, Kernel, Outcome, Point, RandomScan,
-};
+use std::collections::BTreeSet;
+
+use chainless::kernel::{AdaptiveWalk, Auto, Block, Constrained, Events, Outcome, RandomScan};
 use chainless::sink::{Mode, Modes};
 use chainless::variate::{below, generator, standard_normal, unit};
-use chainless::{Constraint, DefaultRng, Float, Problem, Sink};
+use chainless::{Chain, DefaultRng, chain::Step};
+use chainless::{Constraint, Float, Problem, Sink};
 
 use crate::{errors_off, survey};
 use support::exact::pick;
@@ -145,35 +145,22 @@ fn divergences_are_weighed_against_the_ess_of_every_parameter() {
     assert_eq!([2, 20].map(verdict), [None, Some(Problem::Divergent)]);
 }
 
-/// Ten walkers take turns, three in the lower mode. Each picks its mode afresh with this chance.
-struct Turns {
-    is_lower: [bool; 10],
-    walker: u8,
-    chance: f32,
-}
-
-impl<D> Kernel<[f32; 1], D> for Turns {
-    fn step(&mut self, point: &mut Point<[f32; 1]>, _: &mut D, rng: &mut DefaultRng) -> Outcome {
-        self.walker = below(rng, 10) as u8;
-        let is_lower = &mut self.is_lower[usize::from(self.walker)];
-        if unit::<f32>(rng) < self.chance {
-            *is_lower = unit::<f32>(rng) < 0.5;
-        }
-        *point.edit() = [normal(rng) + if *is_lower { -20.0 } else { 20.0 }];
-        Outcome::ACCEPTED
-    }
-
-    fn walker(&self) -> u8 {
-        self.walker
-    }
-}
-
+/// Ten replicas take turns, three in the lower mode. Each picks its mode afresh with some chance.
 #[test]
-fn walkers_that_take_turns_count_only_when_they_change_mode() {
+fn replicas_that_take_turns_count_only_when_they_change_mode() {
     let run = |chance| {
-        let turns = Turns { is_lower: std::array::from_fn(|i| i < 3), walker: 0, chance };
-        let kernel = Constrained::new([Constraint::Free], RandomScan::new((turns,)));
-        survey(|_: &[f32; 1]| 0.0, [0.0], kernel, [0, 20_000], 1)
+        let mut are_lower: [bool; 10] = std::array::from_fn(|i| i < 3);
+        let (mut modes, rng) = (Modes::<f32, 1>::new(), &mut generator(1));
+        for _ in 0..20_000 {
+            let mut step = Step::PUSHED;
+            (step.outcome, step.replica) = (Outcome::ACCEPTED, below(rng, 10) as u8);
+            let is_lower = &mut are_lower[usize::from(step.replica)];
+            if unit::<f32>(rng) < chance {
+                *is_lower = unit::<f32>(rng) < 0.5;
+            }
+            (&mut modes).record(&[normal(rng) + if *is_lower { -20.0 } else { 20.0 }], &step);
+        }
+        modes.estimate().map(|modes| modes.to_vec())
     };
     assert_eq!(run(0.0), Err(Problem::LowEss));
     crate::assert_lower_mode(run(0.05), 0, 0.5);
@@ -208,4 +195,22 @@ fn clearing_leaves_nothing_behind() {
         fresh.push(&x);
     }
     assert!(used.estimate().is_ok() && used.estimate() == fresh.estimate());
+}
+
+#[test]
+fn sinks_learn_the_replica_through_other_combinators() {
+    struct Seen(BTreeSet<u8>);
+    impl Sink<[f32; 1]> for &mut Seen {
+        fn record(&mut self, _: &[f32; 1], step: &Step) {
+            self.0.insert(step.replica);
+        }
+    }
+    let tempering = Block::span::<0, 1>(tempered![AdaptiveWalk::new(); 6]);
+    let kernel = Constrained::new([Constraint::Free], RandomScan::new((tempering,)));
+    let mut chain =
+        Chain::with_kernel(|x: &[f32; 1]| -x[0] * x[0], [0.0], kernel, generator(1)).unwrap();
+    let mut seen = Seen(BTreeSet::new());
+    chain.warm_up(3_000);
+    chain.sample(3_000, &mut seen);
+    assert_eq!(seen.0.len(), 6);
 }

@@ -5,7 +5,11 @@ use chainless::kernel::{
 };
 use chainless::run::Chains;
 use chainless::variate::{generator, stream};
-use chainless::{Chain, Error, Problem, Summary, estimate::Pool, sink::Thin};
+use chainless::{
+    Chain, Error, Problem, Summary,
+    estimate::Pool,
+    sink::{Acceptance, Thin},
+};
 use std::cell::Cell;
 use support::Stuck;
 
@@ -50,6 +54,31 @@ fn a_run_with_few_round_trips_is_refused() {
     chain.sample(300, &mut summary);
     assert!(chain.kernel().round_trips() < 16);
     assert_eq!(summary.estimate(0), Err(Problem::Stuck));
+}
+
+#[test]
+fn a_sibling_kernel_does_not_hide_that_round_trips_were_few() {
+    let kernel = (tempered![Slice::new(); 12], Metropolis::new(GaussianWalk::new(0.1)));
+    let mut chain =
+        Chain::with_kernel(log_density::<f32, 8>, [20.0; 8], kernel, generator(1)).unwrap();
+    chain.warm_up(4_000);
+    let mut summary = Summary::new();
+    chain.sample(300, &mut summary);
+    assert!(chain.kernel().0.round_trips() < 16);
+    assert_eq!(summary.estimate(0), Err(Problem::Stuck));
+}
+
+#[test]
+fn the_acceptance_rate_is_that_of_the_cold_rung_and_its_swaps() {
+    let kernel = tempered![AdaptiveWalk::new(); 6];
+    let mut chain =
+        Chain::with_kernel(log_density::<f32, 1>, [20.0], kernel, generator(1)).unwrap();
+    chain.warm_up(10_000);
+    let mut acceptance = Acceptance::new();
+    chain.sample(10_000, &mut acceptance);
+    // The walk proposes at every step, and a swap at every second. Each aims for about a half.
+    assert_eq!(acceptance.proposed(), 15_000);
+    assert!((0.3..0.6).contains(&acceptance.rate().unwrap()));
 }
 
 #[test]

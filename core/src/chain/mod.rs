@@ -8,7 +8,8 @@ pub use default::{ConstrainedChain, DefaultChain};
 pub use sink::{Sink, Step};
 pub use stored::Resumed;
 
-use crate::kernel::{Events, Kernel, Point};
+use crate::kernel::plumbing::SharedPeriod;
+use crate::kernel::{Kernel, Notice, Phase, Point, Status};
 use crate::variate::Generator;
 use crate::{DefaultRng, Error};
 
@@ -148,30 +149,59 @@ impl<D, S, K, R> Chain<D, S, K, R> {
     where
         K: Kernel<S, D, R>,
     {
+        let Some(rng) = &mut self.rng else { return };
         for _ in 0..steps {
-            self.tune();
+            self.kernel.tune(&mut self.point, &mut self.target, rng);
         }
     }
 
-    /// One step of warm-up.
-    pub(crate) fn tune(&mut self) -> Events
+    /// How far warm-up has come. More of it gains little once this is [`Phase::Settled`].
+    pub fn phase(&self) -> Phase
     where
         K: Kernel<S, D, R>,
     {
-        match &mut self.rng {
-            Some(rng) => self.kernel.tune(&mut self.point, &mut self.target, rng).events,
-            None => Events::UNSETTLED,
-        }
+        self.status().phase
     }
 
-    /// Makes the later `chains` report their draws as the first does.
-    pub(crate) fn align(chains: &mut [Self])
+    /// The [`phase`](Self::phase), and any reasons that the kernel has to distrust its draws. An idle
+    /// chain has not begun its burn-in.
+    pub fn status(&self) -> Status
     where
         K: Kernel<S, D, R>,
     {
-        if let [leader, others @ ..] = chains {
-            for chain in others {
-                chain.kernel.align_with(&leader.kernel, &mut chain.point);
+        if self.is_idle() { Status::new(Phase::BurnIn) } else { self.kernel.status() }
+    }
+
+    /// Makes warmed-up `chains` report each [periodic](crate::Constraint::Periodic) value in the same
+    /// period, so that their draws can be pooled. The drivers in [`run`](crate::run) do this for you.
+    ///
+    /// ```
+    /// use chainless::{Chain, Constraint::Periodic, math};
+    ///
+    /// let compass = |&[x]: &[f32; 1]| 100.0 * math::cos((x - 358.9).to_radians());
+    /// let chain = |seed| Chain::constrained(compass, [90.0], [Periodic(0.0, 360.0)], seed);
+    /// let mut chains = [chain(1)?, chain(2)?];
+    /// chains.iter_mut().for_each(|chain| chain.warm_up(2_500));
+    /// Chain::align(&mut chains);
+    /// assert!((chains[0].position()[0] - chains[1].position()[0]).abs() < 60.0);
+    /// # Ok::<(), chainless::Error>(())
+    /// ```
+    pub fn align(chains: &mut [Self])
+    where
+        K: Kernel<S, D, R>,
+    {
+        for coordinate in 0..u32::MAX {
+            let mut shared = SharedPeriod::about(coordinate);
+            for chain in chains.iter_mut().filter(|chain| !chain.is_idle()) {
+                shared.rewind();
+                chain.kernel.notify(
+                    &mut Notice::Align(&mut shared),
+                    &mut chain.point,
+                    &mut chain.target,
+                );
+            }
+            if !shared.was_found() {
+                break;
             }
         }
     }
@@ -189,7 +219,8 @@ impl<D, S, K, R> Chain<D, S, K, R> {
                 outcome: self.kernel.step(&mut self.point, &mut self.target, rng),
                 target_version: self.target_version,
                 log_density: self.point.cached(),
-                walker: self.kernel.walker(),
+                status: self.kernel.status(),
+                replica: self.point.replica,
             };
             sink.record(self.point.position(), &step);
         }
@@ -207,7 +238,7 @@ impl<D, S, K, R> Chain<D, S, K, R> {
         self.target_version = self.target_version.wrapping_add(1);
         self.point.edit();
         if self.rng.is_some() {
-            self.kernel.retarget(&mut self.point, &mut self.target);
+            self.kernel.notify(&mut Notice::NewData, &mut self.point, &mut self.target);
         }
         value
     }

@@ -2,7 +2,7 @@
 
 use crate::Float;
 use crate::float::AnyFloat;
-use crate::kernel::Outcome;
+use crate::kernel::{Outcome, Status};
 
 /// What a sink learns about a draw besides its value.
 ///
@@ -14,23 +14,31 @@ use crate::kernel::Outcome;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Step {
-    /// What the kernel reported.
+    /// What happened in the step.
     pub outcome: Outcome,
+    /// What the kernel said about itself afterwards.
+    pub status: Status,
     /// How many times the chain's target has been changed, wrapping; or else a number that stands
     /// for its [label](super::Chain::label_data).
     pub target_version: u32,
     pub(super) log_density: AnyFloat,
-    /// See [`Kernel::walker`](crate::kernel::Kernel::walker).
-    pub(crate) walker: u8,
+    /// Which of [tempering](crate::kernel::Tempering)'s replicas gave the draw. If they lie in different
+    /// modes, the draws change mode though no replica does, and a sink needs this to tell.
+    pub replica: u8,
 }
 
 impl Step {
     /// The step of a draw that came from no chain.
-    pub const PUSHED: Self =
-        Self { outcome: Outcome::NONE, target_version: 0, log_density: AnyFloat::None, walker: 0 };
+    pub const PUSHED: Self = Self {
+        outcome: Outcome::NONE,
+        target_version: 0,
+        log_density: AnyFloat::None,
+        status: Status::SETTLED,
+        replica: 0,
+    };
 
     /// The log-density of the draw, if the kernel evaluated it and it is of type `T`.
-    #[inline(always)]
+    #[inline]
     pub fn log_density<T: Float>(&self) -> Option<T> {
         T::from_any(self.log_density)
     }
@@ -69,7 +77,7 @@ pub trait Sink<S> {
 
 #[diagnostic::do_not_recommend]
 impl<S, F: FnMut(&S)> Sink<S> for F {
-    #[inline(always)]
+    #[inline]
     fn record(&mut self, draw: &S, _: &Step) {
         self(draw);
     }
@@ -78,7 +86,7 @@ impl<S, F: FnMut(&S)> Sink<S> for F {
 macro_rules! tuple_sink {
     ($($sink:ident $index:tt),+) => {
         impl<S, $($sink: Sink<S>),+> Sink<S> for ($($sink,)+) {
-            #[inline(always)]
+            #[inline]
             fn record(&mut self, draw: &S, step: &Step) {
                 $(self.$index.record(draw, step);)+
             }

@@ -2,7 +2,7 @@
 
 use super::Goal;
 use crate::chain::Step;
-use crate::kernel::{Events, Kernel};
+use crate::kernel::{Doubts, Kernel, Phase, Status};
 use crate::{Chain, Problem, Sink};
 use core::slice;
 
@@ -19,12 +19,13 @@ const FIRST_LOOK: u64 = 1_000;
 ///
 /// ```
 /// use chainless::run::{Ending, MinEss, Until};
-/// use chainless::{Chain, Summary};
+/// use chainless::{Chain, Summary, kernel::Phase};
 ///
 /// let mut chain = Chain::new(|x: &[f32; 1]| -x[0].abs(), [3.0], 42)?;
 /// let mut summary = Summary::new();
 /// let mut until = Until::new(MinEss(4_000.0));
 /// assert!(matches!(until.run(100, &mut chain, &mut summary), Ending::OutOfSteps(_)));
+/// assert_eq!(until.phase(), Phase::BurnIn);
 /// assert_eq!(until.run(50_000, &mut chain, &mut summary), Ending::Met);
 /// assert!(summary.estimate(0)?.ess >= 4_000.0);
 /// # Ok::<(), chainless::Error>(())
@@ -37,6 +38,7 @@ pub struct Until<G> {
     /// The draws at which to look at the goal next, or 0 during warm-up.
     next_look: u64,
     standing: Ending,
+    phase: Phase,
 }
 
 /// What ended a call to [`Until::run`].
@@ -57,12 +59,17 @@ impl<G> Until<G> {
     /// A run that has not begun.
     pub const fn new(goal: G) -> Self {
         let standing = Ending::OutOfSteps(Some(Problem::NotWarmedUp));
-        Self { goal, warm_up_steps: 0, draws: 0, next_look: 0, standing }
+        Self { goal, warm_up_steps: 0, draws: 0, next_look: 0, standing, phase: Phase::BurnIn }
     }
 
     /// The steps that each chain has taken so far, warm-up included.
     pub fn steps(&self) -> u64 {
         self.warm_up_steps.saturating_add(self.draws)
+    }
+
+    /// The earliest phase of the chains' warm-up. It is [`Phase::Settled`] once sampling has begun.
+    pub fn phase(&self) -> Phase {
+        self.phase
     }
 
     /// Takes at most `budget` more steps.
@@ -130,18 +137,20 @@ impl<G> Until<G> {
 
     fn warm_up<D, S, K: Kernel<S, D, R>, R>(&mut self, chains: &mut [Chain<D, S, K, R>]) {
         self.warm_up_steps += 1;
-        let events = chains.iter_mut().fold(Events::empty(), |events, chain| events | chain.tune());
-        let problem = if events.contains(Events::UNBOUNDED) {
+        chains.iter_mut().for_each(|chain| chain.warm_up(1));
+        let Status { phase, doubts, .. } = Status::of_all(chains.iter().map(Chain::status));
+        self.phase = if self.warm_up_steps < LEAST_WARM_UP { Phase::BurnIn } else { phase };
+        let problem = if doubts.contains(Doubts::IMPROPER) {
             Problem::Drift
-        } else if events.contains(Events::MISSED_MODE) {
+        } else if doubts.contains(Doubts::MISSED_MODE) {
             Problem::MissedMode
-        } else if events.contains(Events::UNSETTLED) || self.warm_up_steps < LEAST_WARM_UP {
+        } else if self.phase < Phase::Settled {
             Problem::NotWarmedUp
         } else {
             Problem::TooFewDraws
         };
         self.standing = Ending::OutOfSteps(Some(problem));
-        if !events.contains(Events::UNSETTLED) && self.warm_up_steps >= LEAST_WARM_UP {
+        if self.phase == Phase::Settled {
             Chain::align(chains);
             self.next_look = FIRST_LOOK;
         }

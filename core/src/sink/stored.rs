@@ -39,7 +39,7 @@ impl<T: Float> Stored for Probability<T> {
 }
 
 stored!(impl[] Acceptance as "acceptance" { proposed, accepted, nan_steps, divergences });
-stored!(impl[] Thin as "thin" { every, dropped, events });
+stored!(impl[] Thin as "thin" { every, dropped, reports });
 stored!(impl[T: Float, const N: usize] Covariance<T, N> as "covariance" { moments, products });
 stored!(impl[T: Float, const N: usize] Ess<T, N> as "ess" { moments, ladders });
 stored!(impl[T: Float, const N: usize] Quantiles<T, N> as "quantiles" { digests });

@@ -1,12 +1,12 @@
 //! Thinning.
 
+use super::parts::Reports;
 use crate::chain::Step;
-use crate::kernel::Events;
 use crate::{Error, Sink};
 
 /// Passes on one draw in every so many, to spare a slow sink. It never adds information.
 ///
-/// It keeps its place between calls, and passes on the events of the steps that it drops.
+/// It keeps its place between calls, and passes on the events and doubts of the steps that it drops.
 ///
 /// ```
 /// use chainless::{Sink, chain::Step, sink::Thin};
@@ -24,7 +24,7 @@ use crate::{Error, Sink};
 pub struct Thin {
     pub(super) every: u32,
     pub(super) dropped: u32,
-    pub(super) events: Events,
+    pub(super) reports: Reports,
 }
 
 impl Thin {
@@ -33,12 +33,12 @@ impl Thin {
         if every == 0 {
             return Err(Error::Argument("thinning must keep one draw in every 1 or more"));
         }
-        Ok(Self { every, dropped: 0, events: Events::empty() })
+        Ok(Self { every, dropped: 0, reports: Reports::empty() })
     }
 
     /// Starts counting again.
     pub fn clear(&mut self) {
-        (self.dropped, self.events) = (0, Events::empty());
+        (self.dropped, self.reports) = (0, Reports::empty());
     }
 
     /// A sink that gives the kept draws to `sink`.
@@ -53,11 +53,14 @@ impl<S, K: Sink<S>> Sink<S> for Feed<'_, K> {
     #[inline(always)]
     fn record(&mut self, draw: &S, step: &Step) {
         let Self(thin, sink) = self;
-        thin.events |= step.outcome.events;
+        thin.reports |= Reports::of(step);
         thin.dropped = thin.dropped.saturating_add(1);
         if thin.dropped >= thin.every {
             let mut step = *step;
-            step.outcome.events = thin.events;
+            step.outcome.events = thin.reports.events();
+            (step.status.phase, step.status.doubts) = (thin.reports.phase(), thin.reports.doubts());
+            // The sink counts only the draws that are kept.
+            step.status.least_draws = step.status.least_draws.div_ceil(thin.every.max(1));
             thin.clear();
             sink.record(draw, &step);
         }

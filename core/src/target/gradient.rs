@@ -48,7 +48,7 @@ pub trait Gradient<S>: Target<S> {
     /// Moves any angle that has run off one end of its range back in at the other, so that
     /// trajectories can go round. A [`Periodic`](crate::Constraint::Periodic) constraint does this
     /// for you.
-    #[inline(always)]
+    #[inline]
     fn wrap(&mut self, state: &mut S) {
         let _ = state;
     }
@@ -68,14 +68,14 @@ pub struct WithGradient<F>(pub F);
 impl<S, T: Float, F: FnMut(&S) -> (T, S)> Target<S> for WithGradient<F> {
     type Float = T;
 
-    #[inline(always)]
+    #[inline]
     fn log_density(&mut self, state: &S) -> T {
         self.0(state).0
     }
 }
 
 impl<S, T: Float, F: FnMut(&S) -> (T, S)> Gradient<S> for WithGradient<F> {
-    #[inline(always)]
+    #[inline]
     fn log_density_and_gradient(&mut self, state: &S) -> (T, S) {
         self.0(state)
     }

@@ -3,6 +3,7 @@
 mod disperse;
 mod gradient;
 mod split;
+pub(crate) mod tempered;
 pub use disperse::disperse;
 pub use gradient::{Gradient, WithGradient};
 pub use split::Split;
@@ -70,7 +71,7 @@ pub trait Target<S> {
 impl<S, T: Float, F: FnMut(&S) -> T> Target<S> for F {
     type Float = T;
 
-    #[inline(always)]
+    #[inline]
     fn log_density(&mut self, state: &S) -> T {
         self(state)
     }

@@ -45,3 +45,26 @@ impl TryRng for Stuck {
         Ok(())
     }
 }
+
+/// The methods of a kernel over `$state` that only steps, for a target `D` and the default generator.
+#[macro_export]
+macro_rules! only_steps {
+    ($state:ty) => {
+        fn start(&mut self, _: &mut Point<$state>, _: &mut D) -> Result<(), chainless::Error> {
+            Ok(())
+        }
+
+        $crate::only_steps!($state, once started);
+    };
+    ($state:ty, once started) => {
+        fn tune(&mut self, at: &mut Point<$state>, target: &mut D, rng: &mut DefaultRng) -> Outcome {
+            self.step(at, target, rng)
+        }
+
+        fn notify(&mut self, _: &mut chainless::kernel::Notice<'_, $state>, _: &mut Point<$state>, _: &mut D) {}
+
+        fn status(&self) -> chainless::kernel::Status {
+            chainless::kernel::Status::SETTLED
+        }
+    };
+}

@@ -203,7 +203,7 @@ impl<T: Float, const N: usize, const K: usize> Modes<T, N, K> {
     /// Counts a draw in the region `home`. It has arrived there only if its own walker was last seen
     /// elsewhere.
     fn visit(&mut self, home: usize, witness: T, step: &Step) {
-        self.visits.last = self.walkers.see(step.walker, home) as u32;
+        self.visits.last = self.walkers.see(step.replica, home) as u32;
         self.visits.add(Some(home), Some(witness), step);
         if self.visits.count().is_multiple_of(64) {
             self.walkers.take_census();

@@ -5,7 +5,7 @@
 
 use crate::{Float, math};
 
-/// How many [walkers](crate::kernel::Kernel::walker) are told apart.
+/// How many [walkers](crate::chain::Step::replica) are told apart.
 const WALKERS: usize = 32;
 
 /// Where the walkers have been among `K` regions.

@@ -4,6 +4,7 @@ mod cell;
 mod digest;
 mod ladder;
 mod ranks;
+mod reports;
 mod stored;
 mod sums;
 mod watch;
@@ -11,6 +12,7 @@ mod watch;
 pub(crate) use digest::Digest;
 pub(crate) use ladder::Ladder;
 pub(crate) use ranks::Ranks;
+pub(crate) use reports::Reports;
 pub(crate) use sums::{Product, Sums, Wide, unbiased};
 pub(crate) use watch::{Watch, enough, few_enough};
 

@@ -5,8 +5,7 @@ use super::digest::{CELLS, FULL};
 use super::ladder::{LEVELS, Level};
 use super::sums::block_length;
 use super::watch::Signs;
-use super::{Digest, Ladder, Product, Sums, Watch, Wide};
-use crate::kernel::Events;
+use super::{Digest, Ladder, Product, Reports, Sums, Watch, Wide};
 use crate::snapshot::{Layout, Reader, Stored, Writer};
 use crate::{Float, stored};
 
@@ -33,9 +32,9 @@ macro_rules! stored_flags {
     )+};
 }
 
-stored_flags!(Events, Signs);
+stored_flags!(Reports, Signs);
 
-stored!(impl[] Watch as "watch" { count, moves, spell, longest_spell, divergences, target_version, events, signs });
+stored!(impl[] Watch as "watch" { count, moves, spell, longest_spell, divergences, target_version, reports, signs });
 stored!(impl[T: Float] Wide<T> as "wide" { high, low });
 stored!(impl[T: Float] Product<T> as "product" { folded, block });
 stored!(impl[T: Float] Level<T> as "level" { mean, squares, jumps, last });

@@ -1,8 +1,8 @@
 //! The grounds for refusal that every checked answer shares.
 
-use super::real;
+use super::{Reports, real};
 use crate::chain::Step;
-use crate::kernel::{Events, Outcome};
+use crate::kernel::{Doubts, Events, Outcome};
 use crate::{Float, Problem};
 
 /// The effective sample size that an answer needs, and the fewest draws that can be judged.
@@ -65,7 +65,7 @@ pub(crate) struct Watch {
     pub(super) longest_spell: u32,
     pub divergences: u32,
     pub(super) target_version: u32,
-    pub(super) events: Events,
+    pub(super) reports: Reports,
     pub(super) signs: Signs,
 }
 
@@ -77,7 +77,7 @@ impl Watch {
         longest_spell: 0,
         divergences: 0,
         target_version: 0,
-        events: Events::empty(),
+        reports: Reports::empty(),
         signs: Signs::empty(),
     };
 
@@ -92,7 +92,7 @@ impl Watch {
             self.signs |= Signs::FROM_CHAIN;
             self.target_version = step.target_version;
         }
-        self.events |= events;
+        self.reports |= Reports::of(step);
         if events.contains(Events::DIVERGENT) {
             self.divergences = self.divergences.saturating_add(1);
         }
@@ -107,6 +107,7 @@ impl Watch {
         self.longest_spell = self.longest_spell.max(self.spell);
         self.moves = self.moves.wrapping_add(moved.into());
         self.count = self.count.wrapping_add(1);
+        self.reports.set(Reports::TOO_SHORT, self.count < step.status.least_draws.into());
     }
 
     #[inline(always)]
@@ -116,13 +117,13 @@ impl Watch {
 
     /// Whether a repeated value can be a fresh draw.
     pub fn is_drawn(&self) -> bool {
-        self.events.contains(Events::DRAWN)
+        self.reports.events().contains(Events::DRAWN)
     }
 
     /// Refuses a run that went wrong, naming causes before their symptoms.
     #[inline(never)]
     pub fn check<T: Float>(&self) -> Result<(), Problem> {
-        let saw = |event| self.events.contains(event);
+        let saw = |event| self.reports.events().contains(event);
         Err(if self.count < ENOUGH.into() {
             Problem::TooFewDraws
         } else if self.has(Signs::NEW_TARGET) {
@@ -133,18 +134,21 @@ impl Watch {
             Problem::InfiniteDensity
         } else if self.has(Signs::OUTSIDE) {
             Problem::OutsideSupport
-        } else if saw(Events::UNBOUNDED) {
+        } else if self.reports.doubts().contains(Doubts::IMPROPER) {
             Problem::Drift
         } else if self.has(Signs::COARSE) && !self.has(Signs::FINE) {
             // This can keep warm-up from ever finishing.
             Problem::CoarseDensity
-        } else if saw(Events::NOT_WARMED_UP) {
+        } else if self.reports.contains(Reports::BURN_IN) {
             Problem::NotWarmedUp
-        } else if saw(Events::MISSED_MODE) {
+        } else if !self.reports.doubts().is_empty() {
             Problem::MissedMode
         } else if u64::from(self.divergences) * u64::from(DRAWS_PER_DIVERGENCE) > self.count {
             Problem::Divergent
-        } else if self.moves < 10 || self.has(Signs::PROPOSED) && !self.has(Signs::ACCEPTED) {
+        } else if self.reports.contains(Reports::TOO_SHORT)
+            || self.moves < 10
+            || self.has(Signs::PROPOSED) && !self.has(Signs::ACCEPTED)
+        {
             Problem::Stuck
         } else if self.is_sticky::<T>() {
             match self.divergences {

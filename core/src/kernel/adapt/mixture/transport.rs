@@ -1,0 +1,168 @@
+//! A triangular transport map with quadratic terms, so that one component can follow a curved ridge.
+//!
+//! The image of z lies d = L z + Q s² from the location, where sᵢ = dᵢ / Lᵢᵢ and each is squared. Q is
+//! strictly lower-triangular, so the map has the determinant of L, and is found by substitution either
+//! way. Source: Parno and Marzouk (2018), "Transport map accelerated Markov chain Monte Carlo".
+//!
+//! Squaring z instead would be simpler, but the curve would then blur with every error in the fit of
+//! an unrelated parameter.
+
+use crate::Float;
+use crate::kernel::adapt::location_scale::{LocationScale, Update};
+use crate::kernel::adapt::scale::growth;
+use crate::vector::squared_length;
+
+/// With more parameters, quadratic terms cost more time and noise than they save. Fitted.
+const MOST_CURVED: usize = 6;
+/// Limits that keep every product here finite in `f32`: on an s², and on a squared distance.
+const LARGEST_SQUARE: f64 = 1e12;
+const LARGEST_DISTANCE: f64 = 1e36;
+/// A draw beyond 5 sd teaches the quadratic terms no more than one at 5 sd. Fitted.
+const LARGEST_REGRESSOR: f64 = 25.0;
+
+#[derive(Clone, Debug)]
+pub(crate) struct TransportMap<T, const N: usize> {
+    pub affine: LocationScale<T, N>,
+    /// Q without its first row, which is 0: `quadratic[j - 1][i]` is what sᵢ² adds to coordinate j.
+    quadratic: [[T; MOST_CURVED - 1]; MOST_CURVED - 1],
+}
+
+impl<T: Float, const N: usize> TransportMap<T, N> {
+    pub const ZERO: Self = Self {
+        affine: LocationScale::ZERO,
+        quadratic: [[T::ZERO; MOST_CURVED - 1]; MOST_CURVED - 1],
+    };
+
+    /// How many coordinates take part in Q.
+    const CURVED: usize = if N <= MOST_CURVED { N } else { 0 };
+    /// How many entries of Q are in use.
+    pub const QUADRATIC_TERMS: usize = Self::CURVED * Self::CURVED.saturating_sub(1) / 2;
+
+    /// Becomes `affine`, with no quadratic terms.
+    pub fn set(&mut self, affine: &LocationScale<T, N>) {
+        self.affine.clone_from(affine);
+        self.straighten();
+    }
+
+    /// Drops the quadratic terms.
+    pub fn straighten(&mut self) {
+        self.quadratic = Self::ZERO.quadratic;
+    }
+
+    /// The entries of Q that are in use.
+    pub fn quadratic_terms(&self) -> impl Iterator<Item = &T> {
+        let rows = self.quadratic.iter().zip(1..Self::CURVED);
+        rows.flat_map(|(row, length)| row.iter().take(length))
+    }
+
+    pub fn quadratic_terms_mut(&mut self) -> impl Iterator<Item = &mut T> {
+        let rows = self.quadratic.iter_mut().zip(1..Self::CURVED);
+        rows.flat_map(|(row, length)| row.iter_mut().take(length))
+    }
+
+    /// The image of `z`.
+    pub fn forward(&self, z: &[T; N]) -> [T; N] {
+        let mut x = self.affine.scale.times(z);
+        for i in 0..N {
+            self.add_quadratic_terms(i, x[i], T::ONE, &mut x);
+            x[i] += self.affine.location[i];
+        }
+        x
+    }
+
+    /// The z whose image is `x`.
+    pub fn inverse(&self, x: &[T; N]) -> [T; N] {
+        self.affine.scale.solve(&self.linear_part(x))
+    }
+
+    /// The squared length of the z whose image is `x`. It is always finite.
+    pub fn squared_distance(&self, x: &[T; N]) -> T {
+        squared_length(&self.inverse(x)).at_most(T::of(LARGEST_DISTANCE))
+    }
+
+    /// L z, for the z whose image is `x`.
+    pub(super) fn linear_part(&self, x: &[T; N]) -> [T; N] {
+        let mut linear = [T::ZERO; N];
+        for i in 0..N {
+            let offset = x[i] - self.affine.location[i];
+            linear[i] += offset;
+            self.add_quadratic_terms(i, offset, -T::ONE, &mut linear);
+        }
+        linear
+    }
+
+    /// Adds to the later coordinates of `x` what an `offset` in the `i`th moves them by, times `sign`.
+    #[inline]
+    fn add_quadratic_terms(&self, i: usize, offset: T, sign: T, x: &mut [T; N]) {
+        if i + 1 < Self::CURVED {
+            let s = offset / self.affine.scale.rows[i][i];
+            let square = sign * (s * s).at_most(T::of(LARGEST_SQUARE));
+            for (x, row) in x.iter_mut().skip(1).zip(&self.quadratic).skip(i) {
+                *x += row[i] * square;
+            }
+        }
+    }
+
+    /// Moves the location by `amount` times the [linear part](Self::linear_part) `shift`, along the
+    /// same curve.
+    pub(super) fn slide(&mut self, mut shift: [T; N], amount: T) {
+        let (l, q) = (&mut self.affine.scale.rows, &mut self.quadratic);
+        for j in 0..N {
+            shift[j] *= amount;
+            for i in (0..j).filter(|_| j < Self::CURVED) {
+                // About the new location the parabola has a slope, which joins the linear terms.
+                let half_slope = q[j - 1][i] * (shift[i] / l[i][i]) / l[i][i];
+                let slope = half_slope + half_slope;
+                shift[j] += half_slope * shift[i];
+                for k in 0..i {
+                    l[j][k] += slope * l[i][k];
+                    q[j - 1][k] += slope * q[i - 1][k];
+                }
+                l[j][i] += slope * l[i][i];
+            }
+            self.affine.location[j] += shift[j];
+        }
+    }
+
+    /// As [`LocationScale::learn`], for a Student-t distribution that is `margin` times narrower than
+    /// this map. Q is regressed on the squared offsets, `curvature_rate` times as fast.
+    pub(super) fn learn(&mut self, x: &[T; N], rate: T, dof: T, margin: T, curvature_rate: T) {
+        let z = self.inverse(x);
+        let distance = margin * margin * squared_length(&z);
+        let Some(Update { decay, gain: shift }) = Update::new::<N>(distance, rate, dof) else {
+            return;
+        };
+        let gain = shift * margin * margin;
+        // The part of L z that comes from the axes after the present one.
+        let mut later = [T::ZERO; N];
+        for i in (0..N).rev() {
+            let growth = growth(z[i], gain, decay);
+            if i + 1 < Self::CURVED {
+                self.learn_column(i, x[i], &later, growth, curvature_rate * shift);
+            }
+            for (row, later) in self.affine.scale.rows.iter_mut().zip(&mut later).skip(i) {
+                let entry = row[i];
+                row[i] = entry * growth + gain * z[i] * *later;
+                *later += entry * z[i];
+            }
+        }
+        self.slide(later, shift);
+    }
+
+    /// Regresses the `residuals` of the later coordinates on the square of the `i`th, whose value is
+    /// `x` and whose axis is about to lengthen by `growth`.
+    #[inline]
+    fn learn_column(&mut self, i: usize, x: T, residuals: &[T; N], growth: T, rate: T) {
+        let LocationScale { location, scale } = &mut self.affine;
+        let per_width = T::ONE / scale.rows[i][i];
+        let squares = scale.rows[i].iter().map(|&entry| (entry * per_width) * (entry * per_width));
+        let (s, variance) = ((x - location[i]) * per_width, squares.sum::<T>());
+        let step = rate * ((s * s / variance).at_most(T::of(LARGEST_REGRESSOR)) - T::ONE);
+        let coordinates = location.iter_mut().zip(residuals).skip(1).zip(&mut self.quadratic);
+        for ((location, &residual), row) in coordinates.skip(i) {
+            row[i] = row[i] * growth * growth + step / variance * residual;
+            // The square's mean is not 0, and must not move the component.
+            *location -= step * residual;
+        }
+    }
+}
