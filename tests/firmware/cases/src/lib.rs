@@ -58,7 +58,11 @@ pub enum Kind {
     Compact,
     /// As `Single`, but works in `f64`.
     Double,
-    /// A run that a speed target needs. It has no budget line, and runs only on Arm at opt-level 3.
+    /// A whole job. It is checked as `Single` is, on the two Arm chips.
+    Job,
+    /// The same on the M4F alone, since emulating software floats would take minutes.
+    LongJob,
+    /// The chainless side of a comparison. It runs only on the M4F, at opt-level 3.
     Race,
     /// A race without chainless, which may link anything.
     Baseline,

@@ -68,7 +68,7 @@ impl Probe {
     }
 
     #[inline(never)]
-    fn count(&mut self, ticks: u32) {
+    pub(crate) fn count(&mut self, ticks: u32) {
         self.total += u64::from(ticks);
         self.calls += 1;
         self.worst = self.worst.max(ticks);
@@ -82,7 +82,7 @@ impl Probe {
 
 /// The black boxes keep the work between the two readings, and hide its inputs from the optimiser.
 #[inline(always)]
-fn time<V>(work: impl FnOnce() -> V) -> (V, u32) {
+pub(crate) fn time<V>(work: impl FnOnce() -> V) -> (V, u32) {
     let start = ticks();
     let value = black_box(work)();
     black_box(&value);

@@ -1,11 +1,13 @@
 //! The tables of `docs/budgets.md`, which are both the manual's figures and the suite's budgets.
 
+use crate::ceilings::{self, Ceiling};
+use crate::checks::Checks;
 use crate::chip::Opt::{Fast, Small};
 use crate::chip::{Chip, Opt};
+use crate::comparisons;
 use crate::figures::{Cost, Figures};
-use crate::jobs::Checks;
+use crate::program::Program;
 use crate::shell::checkout;
-use crate::targets::{self, Limit, Target};
 use anyhow::{Context, Result, anyhow, ensure};
 use cases::Kind;
 
@@ -42,7 +44,13 @@ struct Table {
 pub fn judge(figures: &Figures, record: bool, checks: &Checks) -> Result<()> {
     let path = checkout("docs/budgets.md");
     let mut page = std::fs::read_to_string(&path)?;
-    for table in [cases_table(figures), targets_table(figures, checks)] {
+    let tables = [
+        ceilings_table(figures, checks),
+        jobs_table(figures),
+        comparisons_table(figures),
+        cases_table(figures),
+    ];
+    for table in tables {
         let head = line(table.headings[0], &table.headings[1..])
             + &"|---".repeat(table.headings.len())
             + "|\n";
@@ -116,28 +124,49 @@ fn cases_table(figures: &Figures) -> Table {
     }
 }
 
-fn targets_table(figures: &Figures, checks: &Checks) -> Table {
-    let cells = |target: &Target| {
-        let figure = target.figure?;
-        let (limit, met) = match target.limit {
-            Limit::AtMost(most) => (format!("at most {most}"), figure <= most),
-            Limit::TimesFewer(times) => {
-                (format!("{times}× fewer"), figure * times <= target.baseline?)
-            }
-        };
-        if !met {
-            checks.note::<()>(target.name, Err(anyhow!("{figure:.1} misses its target, {limit}")));
-        }
-        let baseline = target.baseline.map(|other| format!("{other:.0} ({:.1}×)", other / figure));
-        let verdict = if met { "met" } else { "**missed**" };
-        Some(vec![format!("{figure:.0}"), baseline.unwrap_or_default(), limit, verdict.into()])
+fn jobs_table(figures: &Figures) -> Table {
+    let cell = |case, opt| {
+        let programs = Program::all(case).filter(|program| program.opt == opt);
+        let counts = programs.map(|program| {
+            Some(format!("{:.0}", figures.cost(case.name, program.chip, opt)?.mean))
+        });
+        Some(counts.collect::<Option<Vec<_>>>()?.join(" / "))
     };
-    let rows = targets::all(figures)
-        .into_iter()
-        .map(|target| Row { name: target.name.into(), cells: cells(&target) });
+    let jobs = cases::all().filter(|case| matches!(case.kind, Kind::Job | Kind::LongJob));
+    let rows = jobs.map(|case| Row {
+        name: format!("`{}`", case.name),
+        cells: Opt::ALL.into_iter().map(|opt| cell(case, opt)).collect(),
+    });
     Table {
-        headings: vec!["Work", "Measured", "Baseline", "Target", "Result"],
+        headings: vec!["Job", "Built for speed", "Built for size"],
         rows: rows.collect(),
+        budgets: Opt::ALL.len(),
+    }
+}
+
+/// A size over its ceiling is a failure, whether or not the figures are being recorded.
+fn ceilings_table(figures: &Figures, checks: &Checks) -> Table {
+    let rows = ceilings::all(figures).map(|Ceiling { name, most, bytes }| {
+        if let Some(bytes) = bytes.filter(|&bytes| bytes > most) {
+            checks.note::<()>(name, Err(anyhow!("{bytes} bytes is over the ceiling of {most}")));
+        }
+        Row {
+            name: name.into(),
+            cells: bytes.map(|bytes| vec![bytes.to_string(), most.to_string()]),
+        }
+    });
+    Table { headings: vec!["Program", "Bytes", "Ceiling"], rows: rows.into(), budgets: 1 }
+}
+
+fn comparisons_table(figures: &Figures) -> Table {
+    let cells = |(ours, theirs): (f64, f64)| {
+        vec![format!("{ours:.0}"), format!("{theirs:.0}"), format!("{:.1}", theirs / ours)]
+    };
+    let rows = comparisons::all(figures)
+        .map(|(name, counts)| Row { name: name.into(), cells: counts.map(cells) });
+    Table {
+        headings: vec!["Work", "chainless", "`rand_distr`", "Ratio"],
+        rows: rows.into(),
         budgets: 1,
     }
 }

@@ -1,8 +1,8 @@
 //! Running the cases, and what they cost.
 
+use crate::checks::{Checks, in_parallel};
 use crate::chip::{Chip, Opt};
 use crate::examples::least;
-use crate::jobs::{Checks, in_parallel};
 use crate::program::{Program, builds};
 use crate::proof;
 use anyhow::{Context, Result, ensure};
@@ -44,12 +44,12 @@ impl Figures {
             probe.digest
         });
 
-        let mut jobs = Vec::new();
-        // The races are last in the list and take longest, so they go first.
+        let mut programs = Vec::new();
+        // The jobs and races are last in the list and take longest, so they go first.
         for (&case, digest) in cases.iter().zip(on_host).rev() {
-            jobs.extend(Program::all(case).map(|program| (program, digest)));
+            programs.extend(Program::all(case).map(|program| (program, digest)));
         }
-        let costs = in_parallel(&jobs, |(program, digest)| {
+        let costs = in_parallel(&programs, |(program, digest)| {
             let cost = checks.note(program, measure(program, *digest, checks))??;
             Some(((program.case.name, program.chip, program.opt), cost))
         });

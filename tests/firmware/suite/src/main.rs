@@ -1,19 +1,20 @@
 //! The firmware suite. Run it through `tests/firmware.sh`; `docs/budgets.md` describes it.
 
 mod budgets;
+mod ceilings;
+mod checks;
 mod chip;
+mod comparisons;
 mod examples;
 mod figures;
-mod jobs;
 mod program;
 mod proof;
 mod shell;
-mod targets;
 
 use anyhow::{Result, ensure};
+use checks::{Checks, in_parallel};
 use chip::Opt;
 use figures::Figures;
-use jobs::{Checks, in_parallel};
 use std::process::ExitCode;
 
 fn main() -> Result<ExitCode> {

@@ -63,7 +63,9 @@ impl Program {
     pub fn all(case: &'static Case) -> impl Iterator<Item = Self> {
         use Chip::{M0, M4F, Microbit, RV32};
         let builds = match case.kind {
-            Kind::Race | Kind::Baseline => builds(&[M4F, M0], &[Opt::Fast]),
+            Kind::Race | Kind::Baseline => builds(&[M4F], &[Opt::Fast]),
+            Kind::Job => builds(&[M4F, M0], &Opt::ALL),
+            Kind::LongJob => builds(&[M4F], &Opt::ALL),
             Kind::Compact | Kind::Instrument => builds(&[M4F, M0, RV32, Microbit], &Opt::ALL),
             Kind::Single | Kind::Double | Kind::Control(_) => builds(&Chip::ALL, &Opt::ALL),
         };

@@ -28,7 +28,8 @@ pub fn forbidden(symbol: &str) -> Option<Forbidden> {
 pub fn check(program: &Program, image: &Image) -> Result<()> {
     let mut found = image.symbols.iter().filter_map(|symbol| Some((forbidden(symbol)?, symbol)));
     let offence = match program.case.kind {
-        Kind::Single | Kind::Compact | Kind::Race | Kind::Instrument => found.next(),
+        Kind::Single | Kind::Compact | Kind::Instrument => found.next(),
+        Kind::Job | Kind::LongJob | Kind::Race => found.next(),
         Kind::Double => found.find(|&(what, _)| what != Forbidden::DoubleArithmetic),
         Kind::Baseline => None,
         Kind::Control(planted) => {

@@ -1,6 +1,6 @@
 //! The loops that one would write without chainless, on the same generator and the same densities.
 
-use super::races::{CALIBRATE_DRAWS, best_step, draws, repeated};
+use super::races::{CALIBRATE_DRAWS, best_step, repeated};
 use crate::models::{Bowl, calibrate, pumps};
 use crate::{Kind, Probe};
 use chainless::sink::Ess;
@@ -10,16 +10,7 @@ use core::hint::black_box;
 use rand_distr::{Distribution, Gamma, StandardNormal, StandardUniform};
 
 cases! {
-    Kind::Baseline => [
-        rand_distr_normal,
-        rand_distr_gamma,
-        rand_distr_walk_2,
-        rand_distr_walk_8,
-        polar_walk_2,
-        polar_walk_8,
-        rand_distr_pumps,
-        oracle_calibrate,
-    ],
+    Kind::Baseline => [rand_distr_walk, rand_distr_pumps, oracle_calibrate],
 }
 
 fn uniform(rng: &mut DefaultRng) -> f32 {
@@ -33,22 +24,6 @@ fn gamma(rng: &mut DefaultRng, shape: f32, rate: f32) -> f32 {
 
 fn normals<const N: usize>(rng: &mut DefaultRng) -> [f32; N] {
     core::array::from_fn(|_| StandardNormal.sample(rng))
-}
-
-/// Marsaglia's polar method, which stays in `f32`. `N` is even.
-fn polar_normals<const N: usize>(rng: &mut DefaultRng) -> [f32; N] {
-    let mut normals = [0.0; N];
-    let mut filled = 0;
-    while filled < N {
-        let (a, b) = (2.0 * uniform(rng) - 1.0, 2.0 * uniform(rng) - 1.0);
-        let square = a * a + b * b;
-        if 0.0 < square && square < 1.0 {
-            let stretch = libm::sqrtf(-2.0 * libm::logf(square) / square);
-            (normals[filled], normals[filled + 1]) = (a * stretch, b * stretch);
-            filled += 2;
-        }
-    }
-    normals
 }
 
 /// Random-walk Metropolis with Welford's running moments.
@@ -86,44 +61,17 @@ impl<const N: usize> Walker<N> {
     }
 }
 
-fn walk<const N: usize>(
-    probe: &mut Probe,
-    noise: impl Fn(&mut DefaultRng) -> [f32; N],
-) -> Result<(), Error> {
+fn rand_distr_walk(probe: &mut Probe) -> Result<(), Error> {
     let moments = repeated(probe, |steps| {
-        let (mut walker, scale) = (Walker::new([0.0; N], 0.0), best_step(N));
+        let (mut walker, scale) = (Walker::new([0.0; 2], 0.0), best_step(2));
         for _ in 0..steps {
-            let jump = noise(&mut walker.rng).map(|z| scale * z);
+            let jump = normals(&mut walker.rng).map(|z| scale * z);
             walker.step(jump, |x| Bowl.log_density(x));
         }
         [walker.means, walker.squares]
     });
     probe.keep(moments);
     Ok(())
-}
-
-fn rand_distr_normal(probe: &mut Probe) -> Result<(), Error> {
-    draws(probe, |rng, _| StandardNormal.sample(rng))
-}
-
-fn rand_distr_gamma(probe: &mut Probe) -> Result<(), Error> {
-    draws(probe, |rng, shape| gamma(rng, shape, 1.0))
-}
-
-fn rand_distr_walk_2(probe: &mut Probe) -> Result<(), Error> {
-    walk(probe, normals::<2>)
-}
-
-fn rand_distr_walk_8(probe: &mut Probe) -> Result<(), Error> {
-    walk(probe, normals::<8>)
-}
-
-fn polar_walk_2(probe: &mut Probe) -> Result<(), Error> {
-    walk(probe, polar_normals::<2>)
-}
-
-fn polar_walk_8(probe: &mut Probe) -> Result<(), Error> {
-    walk(probe, polar_normals::<8>)
 }
 
 fn rand_distr_pumps(probe: &mut Probe) -> Result<(), Error> {

@@ -9,8 +9,7 @@ use chainless::target::Gradient;
 use chainless::{Chain, Constraint, Error};
 
 cases! {
-    Kind::Compact => [nuts_schools],
-    Kind::Single => [nuts_dense, hmc_dense, hmc_diagonal, hmc_constrained_block],
+    Kind::Single => [nuts_schools, nuts_dense, hmc_dense, hmc_diagonal, hmc_constrained_block],
 }
 
 impl<const N: usize> Gradient<[f32; N]> for Bowl {

@@ -16,8 +16,8 @@ use chainless::{Chain, Constraint, Error, Float, Sink, Summary};
 use core::hint::black_box;
 
 cases! {
+    Kind::Compact => [default_with_summary],
     Kind::Single => [
-        default_with_summary,
         adaptive_with_moments,
         walk_with_moments,
         default_16k_start,

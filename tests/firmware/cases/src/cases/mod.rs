@@ -10,6 +10,7 @@ mod races;
 mod sinks;
 mod snapshots;
 mod variates;
+mod whole_jobs;
 
 pub use baselines::calibrate_by_oracle;
 pub use races::calibrate_by_default;
@@ -24,6 +25,7 @@ pub fn all() -> impl Iterator<Item = &'static crate::Case> {
         drivers::CASES,
         snapshots::CASES,
         variates::CASES,
+        whole_jobs::CASES,
         races::CASES,
         baselines::CASES,
     ];
