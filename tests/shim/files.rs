@@ -12,8 +12,8 @@ use tempfile::tempdir;
 
 use crate::support::{contents, normals, read_csv};
 
-/// Writes the draws, checks that they read back exactly, and returns the file's bytes.
-fn round_trip<T: Float, const N: usize>(draws: &[[T; N]]) -> Vec<u8> {
+/// Writes the draws, and checks that they read back exactly.
+fn round_trip<T: Float, const N: usize>(draws: &[[T; N]]) {
     let folder = tempdir().unwrap();
     let path = folder.path().join("draws.csv");
     let names = std::array::from_fn(|i| format!("x.{}", i + 1));
@@ -31,7 +31,6 @@ fn round_trip<T: Float, const N: usize>(draws: &[[T; N]]) -> Vec<u8> {
             assert!(is_same, "{x:?} came back as {read}");
         }
     }
-    fs::read(path).unwrap()
 }
 
 proptest! {
@@ -43,14 +42,13 @@ proptest! {
     })]
 
     #[test]
-    fn any_bits_read_back_and_every_page_ends_a_row(
+    fn any_bits_read_back(
         bits in prop::collection::vec(any::<[u64; 3]>(), 0..2_000)
     ) {
         let doubles: Vec<_> = bits.iter().map(|row| row.map(f64::from_bits)).collect();
         let singles: Vec<_> = bits.iter().map(|row| row.map(|x| f32::from_bits(x as u32))).collect();
-        for bytes in [round_trip(&doubles), round_trip(&singles)] {
-            prop_assert!(bytes.chunks(4096).all(|page| page.ends_with(b"\n")));
-        }
+        round_trip(&doubles);
+        round_trip(&singles);
     }
 }
 
@@ -61,6 +59,18 @@ fn offset_draws_special_values_and_long_rows_read_back() {
     round_trip(&Vec::from_iter((0..5_000).map(|_| [draw()])));
     round_trip(&[[f64::NAN, f64::INFINITY, f64::NEG_INFINITY, -0.0, 5e-324]]);
     round_trip(&[[1.0 / 3.0; 500]; 20]);
+}
+
+#[test]
+fn an_unfinished_file_holds_whole_rows_and_lags_by_under_4_kib() {
+    let folder = tempdir().unwrap();
+    let path = folder.path().join("draws.csv");
+    let mut file = StanCsv::create(&path, &["x"]).unwrap();
+    for count in 1..1_000 {
+        (&mut file).record(&[0.5], &Step::PUSHED);
+        let missing = count - read_csv(&path).1.len();
+        assert!(missing * "0.0,1.0,0,0.5\n".len() < 4096, "{missing} of {count}");
+    }
 }
 
 #[test]

@@ -11,8 +11,8 @@ use chainless::{Float, Sink};
 use super::names;
 use crate::Error;
 
-/// A kill or a full disk cuts a write short at a multiple of this, so no row may lie across one.
-const PAGE: usize = 4096;
+/// Rows are written once they fill this many bytes, which bounds what a killed run loses.
+const BATCH: usize = 4096;
 
 /// A sink that streams draws to a new file in Stan's CSV format.
 ///
@@ -40,10 +40,8 @@ pub struct StanCsv<const N: usize> {
     file: io::Result<File>,
     /// Whole rows that are not written yet.
     rows: Vec<u8>,
-    /// Where in a page they will start.
-    offset: usize,
-    /// Where in `rows` the last `accept_stat__` ends, and zeros can go without changing a value.
-    slack: Option<usize>,
+    /// The bytes in the file, which end with a whole row.
+    written: u64,
 }
 
 impl<const N: usize> StanCsv<N> {
@@ -70,13 +68,7 @@ impl<const N: usize> StanCsv<N> {
         header.push('\n');
         let mut file = File::create_new(&path).map_err(Error::at(&path))?;
         file.write_all(header.as_bytes()).map_err(Error::at(&path))?;
-        Ok(Self {
-            path,
-            file: Ok(file),
-            rows: Vec::new(),
-            offset: header.len() % PAGE,
-            slack: None,
-        })
+        Ok(Self { path, file: Ok(file), rows: Vec::new(), written: header.len() as u64 })
     }
 
     /// Whether a write has failed. Later draws are dropped, and [`finish`](Self::finish) says why.
@@ -86,7 +78,7 @@ impl<const N: usize> StanCsv<N> {
 
     /// Writes the last rows, waits for the disk, and reports the first error since the start.
     pub fn finish(mut self) -> Result<(), Error> {
-        self.write(self.rows.len());
+        self.write_rows();
         let file = std::mem::replace(&mut self.file, Err(io::ErrorKind::Other.into()));
         file.and_then(|file| file.sync_data()).map_err(Error::at(&self.path))
     }
@@ -95,22 +87,17 @@ impl<const N: usize> StanCsv<N> {
         self.rows.extend_from_slice(zmij::Buffer::new().format(value).as_bytes());
     }
 
-    /// Appends a row, and returns its slack, counted back from its end.
-    fn push_row<T: Float>(&mut self, draw: &[T; N], step: &Step) -> usize {
+    fn push_row<T: Float>(&mut self, draw: &[T; N], step: &Step) {
         let log_density = (step.log_density::<f32>().map(f64::from)).or(step.log_density());
         // Stan, too, writes 0 where it evaluates no density.
         self.push_number(log_density.unwrap_or(0.0));
         let Outcome { proposed, accepted, .. } = step.outcome;
-        match accepted {
-            _ if accepted == proposed => self.rows.extend_from_slice(b",1.0"),
-            0 => self.rows.extend_from_slice(b",0.0"),
-            _ => {
-                self.rows.push(b',');
-                // This is at least 2⁻¹⁶, so it has a point and no exponent.
-                self.push_number(f64::from(accepted) / f64::from(proposed));
-            }
-        }
-        let slack = self.rows.len();
+        self.rows.push(b',');
+        self.push_number(if proposed == 0 {
+            1.0
+        } else {
+            f64::from(accepted) / f64::from(proposed)
+        });
         let diverged = step.outcome.events.contains(Events::DIVERGENT);
         self.rows.extend([b',', b'0' + u8::from(diverged)]);
         for x in draw {
@@ -118,40 +105,34 @@ impl<const N: usize> StanCsv<N> {
             self.push_number(x.to_f64());
         }
         self.rows.push(b'\n');
-        self.rows.len() - slack
     }
 
-    /// Writes the first `length` bytes of the rows.
-    fn write(&mut self, length: usize) {
-        if let Ok(file) = &mut self.file
-            && let Err(cause) = file.write_all(&self.rows[..length])
-        {
-            self.file = Err(cause);
+    fn write_rows(&mut self) {
+        if let Ok(file) = &mut self.file {
+            match file.write_all(&self.rows) {
+                Ok(()) => self.written += self.rows.len() as u64,
+                Err(cause) => {
+                    // A full disk may have taken part of a row. The first error is the one to report.
+                    _ = file.set_len(self.written);
+                    self.file = Err(cause);
+                }
+            }
         }
-        self.rows.drain(..length);
-        self.offset = (self.offset + length) % PAGE;
+        self.rows.clear();
     }
 }
 
 impl<T: Float, const N: usize> Sink<[T; N]> for &mut StanCsv<N> {
     fn record(&mut self, draw: &[T; N], step: &Step) {
-        let earlier = self.rows.len();
-        let tail = self.push_row(draw, step);
-        if self.offset + self.rows.len() > PAGE {
-            // Stretch the earlier rows to the end of their page, so that this one starts the next.
-            let room = self.slack.map_or(0, |slack| {
-                let room = PAGE.saturating_sub(self.offset + earlier);
-                self.rows.splice(slack..slack, std::iter::repeat_n(b'0', room));
-                room
-            });
-            self.write(earlier + room);
+        self.push_row(draw, step);
+        if self.rows.len() >= BATCH {
+            self.write_rows();
         }
-        self.slack = Some(self.rows.len() - tail);
     }
 }
 
 impl<const N: usize> Drop for StanCsv<N> {
     fn drop(&mut self) {
-        self.write(self.rows.len());
+        self.write_rows();
     }
 }
