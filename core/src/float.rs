@@ -71,13 +71,13 @@ pub trait Float:
     fn is_nan(self) -> bool;
 
     /// This number, or `floor` if that is larger or this is NaN.
-    #[inline(always)]
+    #[inline]
     fn at_least(self, floor: Self) -> Self {
         if self > floor { self } else { floor }
     }
 
     /// This number, or `ceiling` if that is smaller or this is NaN.
-    #[inline(always)]
+    #[inline]
     fn at_most(self, ceiling: Self) -> Self {
         if self < ceiling { self } else { ceiling }
     }
@@ -108,19 +108,19 @@ mod sealed {
 macro_rules! float {
     ($float:ident, $variant:ident) => {
         impl sealed::Sealed for $float {
-            #[inline(always)]
+            #[inline]
             fn from_f32(value: f32) -> Self {
                 value.into()
             }
-            #[inline(always)]
+            #[inline]
             fn to_f32(self) -> f32 {
                 self as f32
             }
-            #[inline(always)]
+            #[inline]
             fn into_any(self) -> AnyFloat {
                 AnyFloat::$variant(self)
             }
-            #[inline(always)]
+            #[inline]
             fn from_any(any: AnyFloat) -> Option<Self> {
                 match any {
                     AnyFloat::$variant(value) => Some(value),
@@ -139,31 +139,32 @@ macro_rules! float {
             const MIN_POSITIVE: Self = $float::MIN_POSITIVE;
             const MAX: Self = $float::MAX;
 
+            // Left as a call, this would convert from `f64` on the chip.
             #[inline(always)]
             fn of(literal: f64) -> Self {
                 literal as $float
             }
-            #[inline(always)]
+            #[inline]
             fn from_u32(count: u32) -> Self {
                 count as $float
             }
-            #[inline(always)]
+            #[inline]
             fn to_u32(self) -> u32 {
                 self as u32
             }
-            #[inline(always)]
+            #[inline]
             fn to_f64(self) -> f64 {
                 self.into()
             }
-            #[inline(always)]
+            #[inline]
             fn abs(self) -> Self {
                 $float::abs(self)
             }
-            #[inline(always)]
+            #[inline]
             fn is_finite(self) -> bool {
                 $float::is_finite(self)
             }
-            #[inline(always)]
+            #[inline]
             fn is_nan(self) -> bool {
                 $float::is_nan(self)
             }

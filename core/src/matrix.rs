@@ -61,9 +61,7 @@ impl<T: Float, const N: usize> Cholesky<T, N> {
         let mut z = [T::ZERO; N];
         for i in 0..N {
             let rest = (0..i).fold(x[i], |rest, j| rest - self.rows[i][j] * z[j]);
-            // A desktop finds the reciprocal ahead of time. A microcontroller would only pay for it.
-            z[i] =
-                if T::IS_F32 { rest / self.rows[i][i] } else { rest * (T::ONE / self.rows[i][i]) };
+            z[i] = rest / self.rows[i][i];
         }
         z
     }
@@ -91,6 +89,7 @@ impl<T: Float, const N: usize> Cholesky<T, N> {
 
     /// ln det L, which is half the log-determinant of the matrix.
     pub fn ln_det(&self) -> T {
-        (0..N).map(|i| math::ln(self.rows[i][i])).sum()
+        let diagonal = self.rows.iter().enumerate().filter_map(|(i, row)| row.get(i));
+        diagonal.map(|&entry| math::ln(entry)).sum()
     }
 }

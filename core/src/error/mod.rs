@@ -18,8 +18,6 @@ use core::fmt;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
-// Word-aligned throughout, as `Problem` is and for the same reason.
-#[repr(u32)]
 pub enum Error {
     /// The log-density is −∞ at the start.
     StartOutsideSupport,

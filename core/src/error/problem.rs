@@ -15,8 +15,7 @@ macro_rules! problems {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         #[cfg_attr(feature = "defmt", derive(defmt::Format))]
         #[non_exhaustive]
-        // Word-aligned, or moving a `Result<Estimate, Problem>` links 700 bytes of unaligned `memcpy`.
-        #[repr(u8, align(4))]
+        #[repr(u8)]
         pub enum Problem {
             $(#[doc = concat!("\"", $message, "\"")] $name = $code,)*
         }
@@ -40,13 +39,12 @@ macro_rules! problems {
             /// assert!(Divergent.precedence() < LowEss.precedence());
             /// ```
             pub const fn precedence(self) -> u8 {
-                // A search, since a `match` costs 100 bytes more of flash.
-                let listed: &[u8] = &[$($code),*];
-                let mut rank = 0;
-                while rank < listed.len() && listed[rank] != self.code() {
-                    rank += 1;
+                enum Listed {
+                    $($name,)*
                 }
-                rank as u8
+                match self {
+                    $(Self::$name => Listed::$name as u8,)*
+                }
             }
 
             /// The cause and what to try, as `Display` prints them.

@@ -14,7 +14,6 @@ use core::fmt;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
-#[repr(u32)]
 pub enum SnapshotError {
     /// The buffer is too small for what is being saved.
     BufferTooSmall,

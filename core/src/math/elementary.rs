@@ -79,7 +79,7 @@ pub fn powi<T: Float>(x: T, power: i32) -> T {
 }
 
 /// c₀ + c₁ x + c₂ x² + …, by Horner's rule.
-#[inline(always)]
+#[inline]
 pub(super) fn polynomial<T: Float, const N: usize>(x: T, coefficients: [T; N]) -> T {
     let highest_first = coefficients.into_iter().rev();
     highest_first.reduce(|sum, c| sum * x + c).unwrap_or(T::ZERO)

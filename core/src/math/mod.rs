@@ -60,10 +60,3 @@ pub use gamma::ln_gamma;
 pub(crate) use gamma::ln_poisson_term;
 pub(crate) use probability::{HALF_LN_TAU, mills_ratio};
 pub use probability::{ln_add_exp, ln_normal_cdf, logistic, logit, normal_cdf, softplus, x_ln_y};
-
-/// Runs rare `work` in a call of its own, away from the common path.
-#[cold]
-#[inline(never)]
-pub(crate) fn out_of_line<V>(work: impl FnOnce() -> V) -> V {
-    work()
-}

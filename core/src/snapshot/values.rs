@@ -19,7 +19,6 @@ impl<T: Float> Stored for T {
         }
     }
 
-    #[inline(never)]
     fn read(&mut self, reader: &mut Reader<'_>) {
         let value = if T::IS_F32 {
             T::from_f32(f32::from_le_bytes(reader.take().unwrap_or_default()))
@@ -56,7 +55,8 @@ primitive!(bool, 1, |value, writer| writer.put(&value));
 primitive!(u8, 1, |value, writer| writer.put(&value));
 primitive!(i8, 1, |value, writer| writer.put(&value));
 
-/// Writes postcard's varints. Its own writer keeps a bounds check that could panic at opt-level "s".
+/// Writes postcard's varints. Its own writer keeps a bounds check at opt-level "s", which would link
+/// a panic into every program that saves a snapshot.
 macro_rules! varints {
     ($($unsigned:ident $signed:ident $max_bytes:literal),+) => {$(
         primitive!($unsigned, $max_bytes, |value, writer| {
@@ -149,6 +149,9 @@ impl Stored for DefaultRng {
 
 /// The generator's private words, worked back from its next four draws. Each draw is g(the word
 /// before it) ^ f(the word four before), and f's two shifts can be undone.
+///
+/// The generator's `serde` feature gives the same words, but only through postcard's own varint
+/// writer, and so with the panic that `varints!` avoids.
 fn state_of(mut rng: DefaultRng) -> [u32; 4] {
     let [a, b, c, d] = [(); 4].map(|()| rng.next_u32());
     let undo = |draw: u32, before: u32| {

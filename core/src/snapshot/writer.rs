@@ -21,7 +21,6 @@ impl<'a> Writer<'a> {
 
     /// Writes a value in postcard's format. For an integer, [`write`](super::Stored::write) gives
     /// the same bytes and links no panic.
-    #[inline(never)]
     pub fn put<V: Serialize>(&mut self, value: &V) {
         let rest = self.buffer.get_mut(self.used..).unwrap_or_default();
         match postcard::to_slice(value, rest) {

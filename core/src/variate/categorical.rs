@@ -117,7 +117,7 @@ struct Sum<T> {
 }
 
 impl<T: Float> Sum<T> {
-    #[inline(always)]
+    #[inline]
     fn add(&mut self, term: T) {
         let term = term - self.excess;
         let total = self.total + term;

@@ -1,6 +1,5 @@
 //! A coin whose probability is given by its logarithm, as in an accept test.
 
-use super::rarely;
 use crate::math::{self, compile_time};
 use crate::{Float, Rng};
 
@@ -40,7 +39,7 @@ static SINGLE_EDGES: [u32; 65] = {
 /// assert!(log_chance(&mut rng, 0.0_f32));
 /// assert!(!log_chance(&mut rng, f32::NEG_INFINITY));
 /// ```
-#[inline(always)]
+#[inline]
 pub fn log_chance<T: Float>(rng: &mut (impl Rng + ?Sized), log_probability: T) -> bool {
     let word = rng.next_u32();
     if T::IS_F32 {
@@ -59,13 +58,11 @@ pub fn log_chance<T: Float>(rng: &mut (impl Rng + ?Sized), log_probability: T) -
             return true;
         }
     }
-    rarely::<T, _>(
-        #[inline(always)]
-        move || settle(word, rng.next_u32(), log_probability),
-    )
+    settle(word, rng.next_u32(), log_probability)
 }
 
 /// Compares a 64-bit uniform with the probability itself.
+#[cold]
 fn settle<T: Float>(high: u32, low: u32, log_probability: T) -> bool {
     let word = T::of(4_294_967_296.0);
     T::from_u32(high) * word + T::from_u32(low | 1) <= math::exp(log_probability) * (word * word)

@@ -50,18 +50,11 @@ impl<T: Float> Variate for Gamma<T> {
 }
 
 /// A draw with rate 1. It can underflow to 0 if the shape is small.
-#[inline(always)]
+#[inline]
 pub(super) fn gamma_of_any_shape<T: Float>(rng: &mut (impl Rng + ?Sized), shape: T) -> T {
-    // Positive floats are ordered as their bits are.
-    let small = if T::IS_F32 {
-        shape.to_f32().to_bits() < 1.0_f32.to_bits()
-    } else {
-        shape.to_f64().to_bits() < 1.0_f64.to_bits()
-    };
-    if small { gamma_of_small_shape(rng, shape) } else { standard_gamma(rng, shape) }
+    if shape < T::ONE { gamma_of_small_shape(rng, shape) } else { standard_gamma(rng, shape) }
 }
 
-#[inline(never)]
 fn gamma_of_small_shape<T: Float>(rng: &mut (impl Rng + ?Sized), shape: T) -> T {
     standard_gamma(rng, shape + T::ONE) * math::exp(ln_shrinkage(rng, shape))
 }
@@ -73,7 +66,7 @@ pub(super) fn ln_gamma_draw<T: Float>(rng: &mut (impl Rng + ?Sized), shape: T) -
 }
 
 /// ln U^(1 / shape): the factor that turns a draw of shape + 1 into one of this shape.
-#[inline(always)]
+#[inline]
 fn ln_shrinkage<T: Float>(rng: &mut (impl Rng + ?Sized), shape: T) -> T {
     -standard_exponential::<T>(rng) / shape
 }

@@ -1,6 +1,6 @@
 //! The default random generator and how seeds become streams.
 
-use rand_core::{Infallible, SeedableRng, TryRng};
+use rand_core::SeedableRng;
 
 /// The generator behind [`Chain::new`](crate::Chain::new): 16 bytes, and cheap on a Cortex-M0.
 pub type DefaultRng = rand_xorshift::XorShiftRng;
@@ -43,36 +43,10 @@ pub fn stream(seed: u64, index: u32) -> DefaultRng {
     let key = mix(seed);
     let high = mix(key ^ u64::from(index));
     let low = mix(key.wrapping_add(high));
-    DefaultRng::from_rng(&mut Seed([low, high]))
-}
-
-/// Hands a seed to `from_rng`, which unlike `from_seed` is compiled for this one use and so links no
-/// `memcpy`. If the seed is all zeros it is asked again, and gives another.
-struct Seed([u64; 2]);
-
-impl TryRng for Seed {
-    type Error = Infallible;
-
-    fn try_next_u32(&mut self) -> Result<u32, Infallible> {
-        self.try_next_u64().map(|word| word as u32)
-    }
-
-    fn try_next_u64(&mut self) -> Result<u64, Infallible> {
-        let [word, next] = self.0;
-        self.0 = [next, 1];
-        Ok(word)
-    }
-
-    fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> Result<(), Infallible> {
-        for chunk in bytes.as_chunks_mut().0 {
-            *chunk = self.try_next_u64()?.to_le_bytes();
-        }
-        Ok(())
-    }
+    DefaultRng::from_seed((u128::from(high) << 64 | u128::from(low)).to_le_bytes())
 }
 
 /// One step of SplitMix64 (Steele, Lea and Flood, 2014).
-#[inline(never)]
 fn mix(state: u64) -> u64 {
     let z = state.wrapping_add(0x9e37_79b9_7f4a_7c15);
     let z = (z ^ (z >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);

@@ -137,7 +137,7 @@ pub fn binomial<T: Float>(successes: u32, trials: u32, p: T) -> T {
 }
 
 /// The log-density where it is valid and a number, and −∞ elsewhere.
-#[inline(always)]
+#[inline]
 pub(super) fn within<T: Float>(valid: bool, log_density: impl FnOnce() -> T) -> T {
     if valid { log_density().at_least(T::NEG_INFINITY) } else { T::NEG_INFINITY }
 }

@@ -3,7 +3,7 @@
 //! Every rejection loop is bounded. A working generator reaches a bound less than once in 10¹⁸
 //! draws; a stuck one gets a value in the support.
 
-use crate::{Error, Float, Rng, math};
+use crate::{Error, Float, Rng};
 
 mod bernoulli;
 mod beta;
@@ -73,54 +73,43 @@ pub trait Variate {
 /// The bound on rejection loops, all of which accept about half of their tries or more.
 const TRIES: u32 = 64;
 
-/// Runs the rare part of a draw, which needs the generator again.
+/// A float's bits. From +0 to +∞ they are ordered as the floats are, and all others lie above.
 ///
-/// For `f32` it is a call, which saves flash and instructions on a microcontroller. For `f64` it is
-/// inlined, so that the generator can stay in registers: in memory, xorshift's state is moved with
-/// one load across two recent stores, and that stalls a desktop processor.
-#[inline(always)]
-fn rarely<T: Float, V>(work: impl FnOnce() -> V) -> V {
-    core::hint::cold_path();
-    if T::IS_F32 { math::out_of_line(work) } else { work() }
+/// Checking a gamma's parameters and draw through these saves 7% of the pumps job on a Cortex-M4F.
+#[inline]
+fn bits<T: Float>(x: T) -> u64 {
+    if T::IS_F32 { x.to_f32().to_bits().into() } else { x.to_f64().to_bits() }
 }
 
 /// Whether x is above 0 and finite.
-#[inline(always)]
+#[inline]
 fn is_positive<T: Float>(x: T) -> bool {
-    // One integer comparison, where floats would need two, and soft floats two calls.
-    if T::IS_F32 {
-        (1..f32::INFINITY.to_bits()).contains(&x.to_f32().to_bits())
-    } else {
-        (1..f64::INFINITY.to_bits()).contains(&x.to_f64().to_bits())
-    }
+    (1..bits(T::INFINITY)).contains(&bits(x))
 }
 
 /// Whether p is from 0 to 1.
-#[inline(always)]
+#[inline]
 fn is_probability<T: Float>(p: T) -> bool {
     p >= T::ZERO && p <= T::ONE
 }
 
-#[inline(always)]
+#[inline]
 fn require(holds: bool, requirement: &'static str) -> Result<(), Error> {
     if holds { Ok(()) } else { Err(Error::Argument(requirement)) }
 }
 
 /// Keeps a draw that underflowed or overflowed positive and finite, so that its logarithm is usable.
-#[inline(always)]
+#[inline]
 fn keep_positive<T: Float>(x: T) -> T {
-    let normal = f32::MIN_POSITIVE.to_bits()..f32::INFINITY.to_bits();
-    if T::IS_F32 {
-        if normal.contains(&x.to_f32().to_bits()) {
-            return x;
-        }
-        core::hint::cold_path();
+    if (bits(T::MIN_POSITIVE)..bits(T::INFINITY)).contains(&bits(x)) {
+        return x;
     }
+    core::hint::cold_path();
     x.at_least(T::MIN_POSITIVE).at_most(T::MAX)
 }
 
 /// Keeps a fraction that rounded to 0 or 1 strictly between them.
-#[inline(always)]
+#[inline]
 fn keep_fraction<T: Float>(x: T) -> T {
     x.at_least(T::MIN_POSITIVE).at_most(T::ONE - T::EPSILON * T::of(0.5))
 }

@@ -1,7 +1,7 @@
 //! Gamma draws with rate 1, after Marsaglia and Tsang (2000).
 
 use super::ziggurat::{normal_from, random_bits};
-use super::{TRIES, rarely, uniform::fine_unit_from};
+use super::{TRIES, uniform::fine_unit_from};
 use crate::math::fixed_point::HARD_FLOAT;
 use crate::{Float, Rng, math};
 
@@ -9,29 +9,18 @@ use crate::{Float, Rng, math};
 ///
 /// It proposes d (1 + t)³, where d = shape − ⅓ and t is normal. The test is exact for any standard
 /// deviation of t from 1 / √(9d) upwards, so a rough square root costs only a few rejections.
-#[inline(always)]
 pub(crate) fn standard_gamma<T: Float>(rng: &mut (impl Rng + ?Sized), shape: T) -> T {
     let d = shape - T::of(1.0 / 3.0);
     let first = Proposal::new(rng, d);
-    let clear = if T::IS_F32 && !HARD_FLOAT {
-        first.passes_rough_squeeze()
-    } else {
-        first.passes_squeeze()
-    };
-    let t = if clear {
-        first.t
-    } else {
-        rarely::<T, _>(
-            #[inline(always)]
-            move || persevere(rng, d, first),
-        )
-    };
+    let is_soft_f32 = T::IS_F32 && !HARD_FLOAT;
+    let is_clear = if is_soft_f32 { first.passes_rough_squeeze() } else { first.passes_squeeze() };
+    let t = if is_clear { first.t } else { persevere(rng, d, first) };
     let root = T::ONE + t;
     d * (root * root * root)
 }
 
 /// Tests a proposal in full, and tries again until one passes. Returns its t.
-#[inline(always)]
+#[cold]
 fn persevere<T: Float>(rng: &mut (impl Rng + ?Sized), d: T, mut proposal: Proposal<T>) -> T {
     for _ in 0..TRIES {
         if proposal.passes_squeeze() || proposal.passes(d) {
@@ -51,7 +40,7 @@ struct Proposal<T> {
 }
 
 impl<T: Float> Proposal<T> {
-    #[inline(always)]
+    #[inline]
     fn new(rng: &mut (impl Rng + ?Sized), d: T) -> Self {
         let (bits, word) = (random_bits::<T>(rng), rng.next_u32());
         let z = normal_from(bits, rng);
@@ -60,7 +49,7 @@ impl<T: Float> Proposal<T> {
 
     /// The chance of rejection is below z² (0.002 + 0.084 t²) / (1 − |t|). The first term is for
     /// the rough square root, and the second bounds the remainder of the series of ln(1 + t).
-    #[inline(always)]
+    #[inline]
     fn passes_squeeze(&self) -> bool {
         let Self { z, t, word } = *self;
         const WORDS: f64 = 4_294_967_296.0;
@@ -68,8 +57,9 @@ impl<T: Float> Proposal<T> {
             < T::from_u32(word | 1) * (T::ONE - t.abs())
     }
 
-    /// A looser squeeze in integers, for |t| below ½.
-    #[inline(always)]
+    /// A looser squeeze in integers, for an `f32` with |t| below ½. It passes nothing that the
+    /// other does not, so every chip draws alike. On a Cortex-M0 it saves 7% of the pumps job.
+    #[inline]
     fn passes_rough_squeeze(&self) -> bool {
         // With |t| raised to ⅛, the chance is below 0.3 z² t². A float's bits are 2²³ (log₂ + 127),
         // less up to 0.09 × 2²³, so adding bits multiplies, and doubling them squares.
@@ -79,7 +69,6 @@ impl<T: Float> Proposal<T> {
         t < 0.5_f32.to_bits() << 1 && (bound as i32) < (self.word as f32).to_bits() as i32
     }
 
-    #[cold]
     fn passes(self, d: T) -> bool {
         let Self { z, t, word } = self;
         // 1 − v + ln v for v = (1 + t)³, by its series where the terms would cancel.
@@ -96,7 +85,7 @@ impl<T: Float> Proposal<T> {
 }
 
 /// 1 / √(9d), or up to 0.2% more.
-#[inline(always)]
+#[inline]
 fn spread<T: Float>(d: T) -> T {
     // Halving the exponent guesses the root, and a Newton step refines it. The constants give the
     // least excess for which no result is too small.

@@ -55,7 +55,6 @@ impl<T: Float> Variate for Uniform<T> {
 /// let u: f32 = unit(&mut generator(1));
 /// assert!(0.0 < u && u < 1.0);
 /// ```
-#[inline(always)]
 pub fn unit<T: Float>(rng: &mut (impl Rng + ?Sized)) -> T {
     let one_to_two = if T::IS_F32 {
         T::from_f32(f32::from_bits(1.0_f32.to_bits() | (rng.next_u32() >> 9)))
@@ -66,7 +65,7 @@ pub fn unit<T: Float>(rng: &mut (impl Rng + ?Sized)) -> T {
 }
 
 /// Like [`unit`], but an `f32` uses all 32 bits near 0, where tails and rare events come from.
-#[inline(always)]
+#[inline]
 pub(super) fn fine_unit<T: Float>(rng: &mut (impl Rng + ?Sized)) -> T {
     if T::IS_F32 {
         // Larger words would round to 1.
@@ -77,7 +76,7 @@ pub(super) fn fine_unit<T: Float>(rng: &mut (impl Rng + ?Sized)) -> T {
 }
 
 /// A word as a fraction above 0. In `f32` it can round to 1.
-#[inline(always)]
+#[inline]
 pub(super) fn fine_unit_from<T: Float>(word: u32) -> T {
     if T::IS_F32 {
         T::from_f32(scaled((word | 1) as f32, -32))
@@ -95,7 +94,6 @@ pub(super) fn fine_unit_from<T: Float>(word: u32) -> T {
 ///
 /// assert!(below(&mut generator(1), 6) < 6);
 /// ```
-#[inline]
 pub fn below(rng: &mut (impl Rng + ?Sized), bound: u32) -> u32 {
     for _ in 0..TRIES {
         let product = u64::from(rng.next_u32()) * u64::from(bound);

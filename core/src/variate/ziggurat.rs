@@ -4,7 +4,7 @@
 //! and nearly always that point is under the layer above, and so under the curve. The lowest layer
 //! ends in an exponential envelope of the tail, so any rejection simply starts again.
 
-use super::{TRIES, rarely, uniform::fine_unit};
+use super::{TRIES, uniform::fine_unit};
 use crate::math::fixed_point::{fixed, high_product, to_float};
 use crate::math::{self, compile_time};
 use crate::{Float, Rng};
@@ -55,7 +55,6 @@ const fn stack<const N: usize>(tail: f64) -> Edges<f64, f64, N> {
 /// let z: f32 = standard_normal(&mut generator(1));
 /// assert!(z.abs() < 6.0);
 /// ```
-#[inline(always)]
 pub fn standard_normal<T: Float>(rng: &mut (impl Rng + ?Sized)) -> T {
     let bits = random_bits::<T>(rng);
     normal_from(bits, rng)
@@ -69,19 +68,18 @@ pub fn standard_normal<T: Float>(rng: &mut (impl Rng + ?Sized)) -> T {
 /// let [x, y] = standard_normals::<f32, 2>(&mut generator(1));
 /// assert_ne!(x, y);
 /// ```
-#[inline(always)]
 pub fn standard_normals<T: Float, const N: usize>(rng: &mut (impl Rng + ?Sized)) -> [T; N] {
     normals_from(rng, random_bits::<T>)
 }
 
 /// [`standard_normals`] at one word each, which spaces `f64` draws as widely as `f32` ones. The
 /// spacing moves a smooth average only by about its square, 10⁻¹⁴.
-#[inline(always)]
+#[inline]
 pub(crate) fn thrifty_normals<T: Float, const N: usize>(rng: &mut impl Rng) -> [T; N] {
     normals_from(rng, |rng| u64::from(rng.next_u32()) * 0x1_0000_0001)
 }
 
-#[inline(always)]
+#[inline]
 fn normals_from<T: Float, const N: usize, R: Rng + ?Sized>(
     rng: &mut R,
     draw_bits: impl Fn(&mut R) -> u64,
@@ -92,17 +90,6 @@ fn normals_from<T: Float, const N: usize, R: Rng + ?Sized>(
         *bits = draw_bits(rng);
     }
     let mut draws = [T::ZERO; N];
-    if !T::IS_F32 {
-        // A first pass with no branches lets a desktop overlap the draws, and mostly settles them all.
-        let mut all_covered = true;
-        for i in 0..N {
-            let (_, z, covered) = point(bits[i]);
-            (draws[i], all_covered) = (z, all_covered & covered);
-        }
-        if all_covered {
-            return draws;
-        }
-    }
     for i in 0..N {
         draws[i] = normal_from(bits[i], rng);
     }
@@ -110,26 +97,23 @@ fn normals_from<T: Float, const N: usize, R: Rng + ?Sized>(
 }
 
 /// The bits for one try: 32 for an `f32`, 64 for an `f64`.
-#[inline(always)]
+#[inline]
 pub(super) fn random_bits<T: Float>(rng: &mut (impl Rng + ?Sized)) -> u64 {
     if T::IS_F32 { rng.next_u32().into() } else { rng.next_u64() }
 }
 
 /// A standard normal draw, which needs the generator only if the bits do not settle it.
-#[inline(always)]
+#[inline]
 pub(super) fn normal_from<T: Float>(bits: u64, rng: &mut (impl Rng + ?Sized)) -> T {
     match point(bits) {
         (_, z, true) => z,
-        (layer, z, false) => rarely::<T, _>(
-            #[inline(always)]
-            move || persevere(rng, layer, z),
-        ),
+        (layer, z, false) => persevere(rng, layer, z),
     }
 }
 
 /// The layer that the lowest bits pick, the point along it that the others pick, and whether the
 /// layer above covers that point.
-#[inline(always)]
+#[inline]
 fn point<T: Float>(bits: u64) -> (u8, T, bool) {
     if T::IS_F32 {
         let layer = bits as usize % 128;
@@ -144,7 +128,7 @@ fn point<T: Float>(bits: u64) -> (u8, T, bool) {
 }
 
 /// Tests a point that is not covered, and tries again until one is accepted.
-#[inline(always)]
+#[cold]
 fn persevere<T: Float>(rng: &mut (impl Rng + ?Sized), mut layer: u8, mut z: T) -> T {
     let mut covered = false;
     for _ in 0..TRIES {
@@ -159,7 +143,6 @@ fn persevere<T: Float>(rng: &mut (impl Rng + ?Sized), mut layer: u8, mut z: T) -
 }
 
 /// Tests a point against the curve, or in the lowest layer against the tail.
-#[cold]
 fn try_uncovered<T: Float>(layer: u8, z: T, uniform: T) -> Option<T> {
     if layer == 0 {
         return try_tail(z, uniform);
@@ -169,8 +152,6 @@ fn try_uncovered<T: Float>(layer: u8, z: T, uniform: T) -> Option<T> {
 }
 
 /// Trades a point in the lowest layer's overhang for one under the tail's envelope, and tests it.
-#[cold]
-#[inline(never)]
 fn try_tail<T: Float>(z: T, uniform: T) -> Option<T> {
     let tail = T::of(if T::IS_F32 { SINGLE_TAIL } else { DOUBLE_TAIL });
     // The overhang is 1 / tail long, and the place along it is a spare uniform draw.
@@ -180,13 +161,13 @@ fn try_tail<T: Float>(z: T, uniform: T) -> Option<T> {
     (spare < density(depth)).then_some(signed)
 }
 
-#[inline(always)]
+#[inline]
 fn density<T: Float>(z: T) -> T {
     math::exp(T::of(-0.5) * z * z)
 }
 
 /// The heights of a layer's lower and upper edges.
-#[inline(always)]
+#[inline]
 fn heights<T: Float>(layer: usize) -> (T, T) {
     if T::IS_F32 {
         let (heights, i) = (&SINGLE.heights, layer % 128);
