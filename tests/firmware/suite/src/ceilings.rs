@@ -11,15 +11,13 @@ pub struct Ceiling {
 }
 
 pub fn all(figures: &Figures) -> [Ceiling; 5] {
-    let cost = |case| figures.cost(case, M4F, Small);
-    let [default, lean, plain] =
-        ["default_with_summary", "adaptive_with_moments", "walk_with_moments"].map(cost);
+    let default = figures.cost("default_with_summary", M4F, Small);
     [
         ("Default chain and `Summary`, N = 4: flash", 32, figures.default_flash),
         ("Default chain and `Summary`, N = 4: statics", 8, default.map(|cost| cost.ram)),
         ("Default chain and `Summary`, N = 4: stack", 2, default.map(|cost| cost.stack)),
-        ("`AdaptiveWalk` and `Moments`, N = 4: flash", 10, lean.map(|cost| cost.flash)),
-        ("`GaussianWalk` and `Moments`, N = 2: flash", 5, plain.map(|cost| cost.flash)),
+        ("`AdaptiveWalk` and `Moments`, N = 4: flash", 10, figures.adaptive_flash),
+        ("`GaussianWalk` and `Moments`, N = 2: flash", 5, figures.fixed_flash),
     ]
     .map(|(name, kib, bytes)| Ceiling { name, most: f64::from(kib * 1024), bytes })
 }

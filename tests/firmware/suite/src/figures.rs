@@ -4,7 +4,7 @@ use crate::checks::{Checks, in_parallel};
 use crate::chip::{Chip, Opt};
 use crate::examples::least;
 use crate::program::{Program, builds};
-use crate::proof;
+use crate::{proof, walks};
 use anyhow::{Context, Result, ensure};
 use cases::{Case, Kind, Probe};
 use std::collections::HashMap;
@@ -28,6 +28,9 @@ pub struct Figures {
     costs: HashMap<(&'static str, Chip, Opt), Cost>,
     /// The flash of the default chain and `Summary`, in firmware of their own.
     pub default_flash: Option<f64>,
+    /// The same for `AdaptiveWalk` and for `GaussianWalk`, each with `Moments`.
+    pub adaptive_flash: Option<f64>,
+    pub fixed_flash: Option<f64>,
 }
 
 impl Figures {
@@ -57,6 +60,8 @@ impl Figures {
         let figures = Self {
             costs: costs.into_iter().flatten().collect(),
             default_flash: checks.note("the least firmware", least::flash()),
+            adaptive_flash: checks.note("the adaptive walk alone", walks::flash("adaptive")),
+            fixed_flash: checks.note("the fixed walk alone", walks::flash("fixed")),
         };
         checks.note("the instruments", figures.check_instruments());
         figures

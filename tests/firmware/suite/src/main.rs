@@ -10,6 +10,7 @@ mod figures;
 mod program;
 mod proof;
 mod shell;
+mod walks;
 
 use anyhow::{Result, ensure};
 use checks::{Checks, in_parallel};

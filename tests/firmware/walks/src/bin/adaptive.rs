@@ -1,0 +1,20 @@
+//! `AdaptiveWalk` and `Moments`, with four parameters.
+#![no_std]
+#![no_main]
+
+use chainless::Chain;
+use chainless::kernel::AdaptiveWalk;
+use chainless::sink::Moments;
+use core::hint::black_box;
+use walks::{Bowl, run};
+
+static mut CHAIN: Chain<Bowl, [f32; 4], AdaptiveWalk<f32, 4>> =
+    Chain::idle(Bowl, [0.0; 4], AdaptiveWalk::new());
+static mut MOMENTS: Moments<f32, 4> = Moments::new();
+
+#[unsafe(no_mangle)]
+extern "C" fn _start() -> bool {
+    let (chain, moments) = (black_box(&raw mut CHAIN), black_box(&raw mut MOMENTS));
+    // SAFETY: nothing else uses these statics.
+    black_box(unsafe { run(&mut *chain, &mut *moments) }).is_ok()
+}
