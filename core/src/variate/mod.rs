@@ -43,7 +43,6 @@ pub(crate) use standard_gamma::standard_gamma;
 pub use student_t::StudentT;
 pub use truncated_normal::TruncatedNormal;
 pub use uniform::{Uniform, below, unit};
-pub(crate) use ziggurat::thrifty_normals;
 pub use ziggurat::{standard_normal, standard_normals};
 
 /// A distribution that can be drawn from, and whose density is known.

@@ -69,25 +69,10 @@ pub fn standard_normal<T: Float>(rng: &mut (impl Rng + ?Sized)) -> T {
 /// assert_ne!(x, y);
 /// ```
 pub fn standard_normals<T: Float, const N: usize>(rng: &mut (impl Rng + ?Sized)) -> [T; N] {
-    normals_from(rng, random_bits::<T>)
-}
-
-/// [`standard_normals`] at one word each, which spaces `f64` draws as widely as `f32` ones. The
-/// spacing moves a smooth average only by about its square, 10⁻¹⁴.
-#[inline]
-pub(crate) fn thrifty_normals<T: Float, const N: usize>(rng: &mut impl Rng) -> [T; N] {
-    normals_from(rng, |rng| u64::from(rng.next_u32()) * 0x1_0000_0001)
-}
-
-#[inline]
-fn normals_from<T: Float, const N: usize, R: Rng + ?Sized>(
-    rng: &mut R,
-    draw_bits: impl Fn(&mut R) -> u64,
-) -> [T; N] {
     // Taking all the bits first loads and stores the generator's state only once.
     let mut bits = [0; N];
     for bits in &mut bits {
-        *bits = draw_bits(rng);
+        *bits = random_bits::<T>(rng);
     }
     let mut draws = [T::ZERO; N];
     for i in 0..N {
