@@ -1,10 +1,12 @@
 //! Running chains in parallel.
 
+use chainless::Constraint::Periodic;
 use chainless::chain::DefaultChain;
 use chainless::estimate::{Marginal, Pool};
+use chainless::kernel::{Kernel, Notice, Outcome, Phase, Point, Status};
 use chainless::run::Chains;
 use chainless::sink::Moments;
-use chainless::{Problem, Summary, variate};
+use chainless::{Chain, DefaultRng, Error, Problem, Summary, math, variate};
 use chainless_std::{Output, Results, Run};
 use tempfile::tempdir;
 
@@ -44,6 +46,83 @@ fn a_run_gives_the_same_bits_as_the_core_alone() {
     assert_eq!(results.estimate("y"), Ok(expected));
     assert_eq!(results.estimate("z"), Err(Problem::NoSuchIndex));
     assert_eq!(moments.map(|moments| moments.count()), [3_001; 4]);
+}
+
+#[test]
+fn periodic_chains_report_the_same_period() {
+    // Left apart, some chains report this heading near 359° and some near −1°.
+    let compass = |&[x]: &[f32; 1]| 100.0 * math::cos((x - 358.9).to_radians());
+    for seed in 0..10 {
+        let mut chains: Chains<_, 4> =
+            Chains::constrained(compass, [90.0], [Periodic(0.0, 360.0)], seed).unwrap();
+        let results = Run::new(["heading"]).draws(2_000).sample(&mut chains, |x| *x).unwrap();
+        let heading = results.estimate("heading").unwrap();
+        assert!((heading.mean.rem_euclid(360.0) - 358.9).abs() < 5.0 * heading.mcse);
+    }
+}
+
+#[test]
+fn one_column_of_many_parameters_is_warmed_up_in_full() {
+    let bell = |x: &[f32; 16]| -0.5 * x.iter().map(|x| x * x).sum::<f32>();
+    let mut chains: Chains<_, 2> = Chains::new(bell, [1.0; 16], 3).unwrap();
+    let results = Run::new(["first"]).sample(&mut chains, |x| [x[0]]).unwrap();
+    assert!(chains.iter().all(|chain| chain.phase() == Phase::Settled));
+    let first = results.estimate("first").unwrap();
+    assert!(first.mean.abs() < 4.0 * first.mcse);
+}
+
+/// Counts its steps of warm-up, and settles after a given number.
+struct Patient {
+    taken: u64,
+    needed: u64,
+}
+
+impl<S> Kernel<S, ()> for Patient {
+    fn start(&mut self, _: &mut Point<S>, (): &mut ()) -> Result<(), Error> {
+        Ok(())
+    }
+
+    fn step(&mut self, _: &mut Point<S>, (): &mut (), _: &mut DefaultRng) -> Outcome {
+        Outcome::NONE
+    }
+
+    fn tune(&mut self, _: &mut Point<S>, (): &mut (), _: &mut DefaultRng) -> Outcome {
+        self.taken += 1;
+        Outcome::NONE
+    }
+
+    fn notify(&mut self, _: &mut Notice<'_, S>, _: &mut Point<S>, (): &mut ()) {}
+
+    fn status(&self) -> Status {
+        Status::new(if self.taken < self.needed { Phase::Adapting } else { Phase::Settled })
+    }
+}
+
+/// The default warm-up of two chains, of which one is settled at once.
+fn default_warm_up<S: Copy + Send>(state: S, needed: u64) -> [u64; 2] {
+    let mut chains = [0, needed].map(|needed| {
+        Chain::with_kernel((), state, Patient { taken: 0, needed }, variate::generator(1)).unwrap()
+    });
+    Run::new(["a", "b", "c"]).draws(1).sample(&mut chains, |_| [0.0_f32; 3]).unwrap();
+    chains.map(|chain| chain.kernel().taken)
+}
+
+#[test]
+fn warm_up_follows_the_state_and_the_phase_within_its_limits() {
+    assert_eq!(default_warm_up([0.0_f64; 2], 0), [5_000; 2]);
+    assert_eq!(default_warm_up([0.0_f32; 2], 7_300), [7_500; 2]);
+    assert_eq!(default_warm_up([0.0_f32; 2], u64::MAX), [40_000; 2]);
+    assert_eq!(default_warm_up([0_u8; 10_000], 0), [25_000; 2]);
+    assert_eq!(default_warm_up([0_u8; 10_000], u64::MAX), [2_000_000; 2]);
+}
+
+#[test]
+fn an_improper_posterior_ends_warm_up_early() {
+    let folder = tempdir().unwrap();
+    let mut chains: Chains<_, 2> = Chains::new(|_: &[f32; 1]| 0.0, [0.0], 1).unwrap();
+    let run = Run::new(["x"]).draws(200).output(Output::new(folder.path()));
+    assert!(run.sample(&mut chains, |x| *x).unwrap().problem().is_some());
+    assert!(contents(folder.path())[0].1.contains("# num_warmup = 2500\n"));
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod names;
 mod recorder;
 mod stan_csv;
+mod warm_up;
 
 pub use stan_csv::StanCsv;
 
@@ -17,6 +18,7 @@ use rayon::prelude::*;
 
 use crate::{Error, Output, Results};
 use recorder::Recorder;
+use warm_up::WarmUp;
 
 /// Steps between looks at the progress bar and at the files.
 const STRETCH: u64 = 256;
@@ -43,29 +45,34 @@ const BASE_STACK: usize = 8 << 20;
 #[derive(Clone, Debug)]
 pub struct Run<const N: usize> {
     names: [String; N],
-    warm_up: u64,
+    warm_up: WarmUp,
     draws: u64,
     threads: usize,
     output: Option<Output>,
 }
 
 impl<const N: usize> Run<N> {
-    /// A run of 2,500 N warm-up steps and 10,000 draws a chain, which writes no files.
+    /// A run that warms up until the chains have settled, takes 10,000 draws from each, and writes
+    /// no files.
+    ///
+    /// Warm-up starts with 2,500 steps for each number in the state, up to 25,000 in all. It goes on
+    /// until every chain's [`phase`](Chain::phase) is `Settled` or one finds the posterior improper,
+    /// but for at most 20,000 steps a number and two million in all.
     pub fn new(names: [impl Into<String>; N]) -> Self {
         const { assert!(N > 0, "a run needs at least one column") };
         Self {
             names: names.map(Into::into),
-            warm_up: 2_500 * N as u64,
+            warm_up: WarmUp::UntilSettled,
             draws: 10_000,
             threads: 0,
             output: None,
         }
     }
 
-    /// Sets each chain's steps of warm-up.
+    /// Gives each chain exactly this many steps of warm-up, whatever its phase is then.
     #[must_use]
-    pub fn warm_up(self, warm_up: u64) -> Self {
-        Self { warm_up, ..self }
+    pub fn warm_up(self, steps: u64) -> Self {
+        Self { warm_up: WarmUp::Steps(steps), ..self }
     }
 
     /// Sets each chain's number of draws.
@@ -121,8 +128,19 @@ impl<const N: usize> Run<N> {
         for<'a> &'a mut A: Sink<S>,
     {
         const { assert!(M > 0, "there must be at least one chain") };
-        let files = self.create_files(M)?;
-        let bar = progress_bar(self.warm_up.saturating_add(self.draws).saturating_mul(M as u64));
+        if let Some(output) = &self.output {
+            // A bad name must not cost the user an earlier run.
+            names::check(&self.names)?;
+            output.prepare()?;
+        }
+        // Sinks are built on the stack before they are boxed, and some grow as N².
+        let stack = BASE_STACK + 4 * (Recorder::<T, N>::BYTES + size_of::<Chain<D, S, K, R>>());
+        let threads = rayon::ThreadPoolBuilder::new()
+            .num_threads(self.threads)
+            .stack_size(stack)
+            .build()
+            .map_err(|cause| Error::Threads(io::Error::other(cause)))?;
+        let bar = progress_bar(self.draws.saturating_mul(M as u64));
         let failed = AtomicBool::new(false);
         let stretches = |steps: u64| {
             (0..steps.div_ceil(STRETCH))
@@ -130,9 +148,22 @@ impl<const N: usize> Run<N> {
                 .take_while(|_| !failed.load(Relaxed))
                 .inspect(|&stretch| bar.inc(stretch as u64))
         };
-        let run_one = |(chain, sink, file): (&mut Chain<D, S, K, R>, &mut A, _)| {
+
+        // The chains keep in step, so their files agree and no thread's speed matters.
+        let mut warmed = 0;
+        while let Some(round) = self.warm_up.next_round(warmed, chains) {
+            bar.inc_length(round.saturating_mul(M as u64));
+            let warm_one = |chain: &mut Chain<D, S, K, R>| {
+                stretches(round).for_each(|steps| chain.warm_up(steps));
+            };
+            threads.install(|| chains.par_iter_mut().for_each(warm_one));
+            warmed += round;
+        }
+        threads.install(|| Chain::align(chains));
+
+        let files = self.create_files(M, warmed)?;
+        let sample_one = |(chain, sink, file): (&mut Chain<D, S, K, R>, &mut A, _)| {
             let mut recorder = Recorder::new(file);
-            stretches(self.warm_up).for_each(|steps| chain.warm_up(steps));
             for steps in stretches(self.draws) {
                 chain.sample(steps, (Map::new(&columns, &mut recorder), &mut *sink));
                 if recorder.has_failed() {
@@ -141,16 +172,8 @@ impl<const N: usize> Run<N> {
             }
             recorder.finish().map(|()| recorder)
         };
-
-        // Sinks are built on the stack before they are boxed, and some grow as N².
-        let stack = BASE_STACK + 4 * (Recorder::<T, N>::BYTES + size_of::<Chain<D, S, K, R>>());
-        let threads = rayon::ThreadPoolBuilder::new()
-            .num_threads(self.threads)
-            .stack_size(stack)
-            .build()
-            .map_err(|cause| Error::Threads(io::Error::other(cause)))?;
         let jobs = (&mut chains[..], &mut sinks[..], files).into_par_iter();
-        let recorders: Result<Vec<_>, _> = threads.install(|| jobs.map(run_one).collect());
+        let recorders: Result<Vec<_>, _> = threads.install(|| jobs.map(sample_one).collect());
 
         let results = Recorder::results(&self.names, &recorders?);
         if let Some(output) = &self.output {
@@ -159,19 +182,14 @@ impl<const N: usize> Run<N> {
         Ok(results)
     }
 
-    fn create_files(&self, chains: usize) -> Result<Vec<Option<StanCsv<N>>>, Error> {
+    fn create_files(&self, chains: usize, warmed: u64) -> Result<Vec<Option<StanCsv<N>>>, Error> {
         let Some(output) = &self.output else {
             return Ok((0..chains).map(|_| None).collect());
         };
-        // A bad name must not cost the user an earlier run.
-        names::check(&self.names)?;
-        output.prepare()?;
         let create = |id| {
             // cmdstanr compares these between files.
-            let settings = format!(
-                "# id = {id}\n# num_warmup = {}\n# num_samples = {}\n",
-                self.warm_up, self.draws
-            );
+            let settings =
+                format!("# id = {id}\n# num_warmup = {warmed}\n# num_samples = {}\n", self.draws);
             StanCsv::with_settings(output.chain_file(id), &self.names, &settings).map(Some)
         };
         (1..=chains).map(create).collect()
