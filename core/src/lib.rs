@@ -49,7 +49,7 @@ pub mod estimate;
 pub mod run;
 
 pub use chain::{Chain, Sink};
-pub use error::{Error, Problem, SnapshotError};
+pub use error::{Error, Problem, Refusal, Remedy, SnapshotError};
 pub use estimate::{Estimate, Summary};
 pub use float::Float;
 pub use kernel::Constraint;

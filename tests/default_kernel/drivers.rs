@@ -84,7 +84,7 @@ fn a_run_that_is_out_of_steps_says_why() {
     };
     assert_eq!(ending(normal, 100), Ending::OutOfSteps(Some(Problem::NotWarmedUp)));
     assert_eq!(ending(normal, 20_000), Ending::OutOfSteps(None));
-    assert_eq!(ending(|_| 0.0, 20_000), Ending::OutOfSteps(Some(Problem::Drift)));
+    assert_eq!(ending(|_| 0.0, 20_000), Ending::OutOfSteps(Some(Problem::Improper)));
 }
 
 #[test]

@@ -72,7 +72,7 @@ macro_rules! cases {
                     }
                 }
                 let flat = summarise(&mut chain!(targets[0], [0.0; 2]).unwrap(), 2_000);
-                assert_eq!(refusal(&flat), Problem::Drift);
+                assert_eq!(refusal(&flat), Problem::Improper);
             }
 
             #[test]

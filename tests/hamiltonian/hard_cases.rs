@@ -53,7 +53,7 @@ fn a_flat_density_is_refused_within_the_cap<F: Family, T: Float>() {
             }
             assert!(count.replace(0) <= F::CAP);
         }
-        assert_eq!(summary.estimate(1).err(), Some(Problem::Drift));
+        assert_eq!(summary.estimate(1).err(), Some(Problem::Improper));
     }
 }
 

@@ -145,7 +145,7 @@ fn new_data_are_followed() {
 fn steps_stay_within_the_cap_and_bad_densities_are_refused() {
     type Density = fn(&[f32; 2]) -> f32;
     let cases: [(Density, _); 3] = [
-        (|_| 0.0, Problem::Drift),
+        (|_| 0.0, Problem::Improper),
         (
             |x| {
                 if x[0] > 2.0 { f32::INFINITY } else { -x[0].abs() - x[1].abs() }

@@ -58,7 +58,7 @@ fn check<S, D: Copy, K: Kernel<S, D>, const F: usize>(
     assert!(status.doubts.contains(Doubts::LOST_TAIL) && status.least_draws >= mark.least_draws);
     let mut event = Probability::<f32>::new();
     chain.sample(1_000, Map::new(|state: &S| (exact.features)(state)[0] > 0.5, &mut event));
-    assert_eq!(event.estimate(), Err(Problem::MissedMode));
+    assert_eq!(event.estimate(), Err(Problem::PoorFit));
 }
 
 /// Checks the kernels that `$new` gives in the combinators that take any kernel. The first is on the whole

@@ -2,7 +2,7 @@
 
 use crate::streams::*;
 use chainless::kernel::{Doubts, Events, Outcome, Phase, Status};
-use chainless::sink::{Acceptance, Probability, Thin};
+use chainless::sink::{Acceptance, Modes, Probability, Thin};
 use chainless::{Error, Problem, Summary, Target};
 use chainless::{Sink, chain::Step};
 
@@ -60,7 +60,7 @@ fn a_constant_refuses_only_itself_unless_it_may_be_a_frozen_block() {
 }
 
 #[test]
-fn one_event_refuses_summaries_and_probabilities_alike_even_when_thinned() {
+fn one_event_refuses_every_checked_sink_alike_even_when_thinned() {
     let (none, doubt) = (Events::empty(), |doubts| Status::SETTLED.with(doubts));
     for (event, status, expected) in [
         (Events::NAN, Status::new(Phase::Adapting), None),
@@ -68,12 +68,14 @@ fn one_event_refuses_summaries_and_probabilities_alike_even_when_thinned() {
         (Events::FAILED, Status::SETTLED, Some(Problem::FailedConditional)),
         (none, Status::new(Phase::BurnIn), Some(Problem::NotWarmedUp)),
         (none, doubt(Doubts::MISSED_MODE), Some(Problem::MissedMode)),
-        (none, doubt(Doubts::POOR_FIT), Some(Problem::MissedMode)),
-        (none, doubt(Doubts::LOST_TAIL), Some(Problem::MissedMode)),
-        (none, Status::new(Phase::BurnIn).with(Doubts::IMPROPER), Some(Problem::Drift)),
+        (none, doubt(Doubts::POOR_FIT), Some(Problem::PoorFit)),
+        (none, doubt(Doubts::LOST_TAIL), Some(Problem::PoorFit)),
+        (none, doubt(Doubts::NAN_MASS | Doubts::POOR_FIT), Some(Problem::NanDensity)),
+        (none, doubt(Doubts::ROUGH_DENSITY), Some(Problem::CoarseDensity)),
+        (none, Status::new(Phase::BurnIn).with(Doubts::IMPROPER), Some(Problem::Improper)),
     ] {
         let (mut summary, mut positive) = (Summary::new(), Probability::<f32>::new());
-        let mut thin = Thin::new(4).unwrap();
+        let (mut thin, mut modes) = (Thin::new(4).unwrap(), Modes::<f32, 1>::new());
         for (t, x) in ar(0.3, 1).take(2_000).enumerate() {
             let mut step = Step::PUSHED;
             step.outcome = DRAWN;
@@ -82,8 +84,10 @@ fn one_event_refuses_summaries_and_probabilities_alike_even_when_thinned() {
             }
             thin.feed(&mut summary).record(&[x], &step);
             (&mut positive).record(&(x > 0.0), &step);
+            (&mut modes).record(&[x], &step);
         }
-        assert_eq!([summary.estimate(0).err(), positive.estimate().err()], [expected; 2]);
+        let found = [summary.estimate(0).err(), positive.estimate().err(), modes.estimate().err()];
+        assert_eq!(found, [expected; 3]);
     }
 }
 
@@ -224,7 +228,8 @@ fn codes_are_stable() {
          6 OutsideSupport, 7 NotWarmedUp, 8 CoarseDensity, 9 MissedMode, 10 Stuck, 11 StickySpell, \
          12 NonFiniteDraw, 13 ExtremeScale, 14 CoarsePosition, 15 DuplicateChains, \
          16 ChainsDisagree, 17 Drift, 18 LowEss, 19 HalvesDisagree, 20 Constant, 21 TooManyValues, \
-         22 Divergent, 23 NotStarted"
+         22 Divergent, 23 NotStarted, 24 Improper, 25 NanDensity, 26 PoorFit, 27 TooShort, \
+         28 HeavyTails"
     );
     assert_eq!(Error::from(Problem::LowEss).to_string(), Problem::LowEss.message());
 }

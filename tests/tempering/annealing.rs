@@ -73,5 +73,5 @@ fn bad_starts_and_flat_densities_are_errors() {
     };
     assert_eq!(run(0.0, f32::NEG_INFINITY), Err(Error::StartOutsideSupport));
     assert_eq!(run(f32::NAN, 0.0), Err(Error::StartOutOfRange { index: 0 }));
-    assert_eq!(run(0.0, 0.0), Err(Problem::Drift.into()));
+    assert_eq!(run(0.0, 0.0), Err(Problem::Improper.into()));
 }

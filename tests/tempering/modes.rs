@@ -96,9 +96,10 @@ fn curved_posteriors_are_one_mode() {
             });
             let counts: Vec<_> = runs.map(|run| run.map(|modes| modes.len())).collect();
             // Any sink refuses a chain that sticks at an infinite density, or crawls round a ring.
-            use Problem::{LowEss, MissedMode, StickySpell};
-            let is_right =
-                |count| matches!(count, &(Ok(1) | Err(StickySpell | LowEss | MissedMode)));
+            use Problem::{LowEss, MissedMode, PoorFit, StickySpell};
+            let is_right = |count| {
+                matches!(count, &(Ok(1) | Err(StickySpell | LowEss | MissedMode | PoorFit)))
+            };
             assert!(counts.contains(&Ok(1)) && counts.iter().all(is_right), "{name}: {counts:?}");
         }
     }

@@ -29,7 +29,7 @@ fn miss(kernel: impl Kernel<[f32; 2], Density>, draws: usize, seed: u64) -> Resu
 fn a_run_in_which_states_linger_is_refused() {
     for seed in 0..30 {
         let miss = miss(tempered![AdaptiveWalk::new(); 8], 50_000, seed);
-        assert!(matches!(miss, Err(Problem::Stuck | Problem::MissedMode)), "{seed}: {miss:?}");
+        assert!(matches!(miss, Err(Problem::TooShort | Problem::MissedMode)), "{seed}: {miss:?}");
     }
 }
 

@@ -53,7 +53,7 @@ fn a_run_with_few_round_trips_is_refused() {
     let mut summary = Summary::new();
     chain.sample(300, &mut summary);
     assert!(chain.kernel().round_trips() < 16);
-    assert_eq!(summary.estimate(0), Err(Problem::Stuck));
+    assert_eq!(summary.estimate(0), Err(Problem::TooShort));
 }
 
 #[test]
@@ -65,7 +65,7 @@ fn a_sibling_kernel_does_not_hide_that_round_trips_were_few() {
     let mut summary = Summary::new();
     chain.sample(300, &mut summary);
     assert!(chain.kernel().0.round_trips() < 16);
-    assert_eq!(summary.estimate(0), Err(Problem::Stuck));
+    assert_eq!(summary.estimate(0), Err(Problem::TooShort));
 }
 
 #[test]
@@ -91,7 +91,7 @@ fn thinning_does_not_hide_that_round_trips_were_few() {
     for _ in 0..2 {
         let (mut summary, mut thin) = (Summary::new(), Thin::new(2).unwrap());
         chain.sample(301, thin.feed(&mut summary));
-        assert_eq!(summary.estimate(0), Err(Problem::Stuck));
+        assert_eq!(summary.estimate(0), Err(Problem::TooShort));
     }
     assert!(chain.kernel().round_trips() < 16);
 }

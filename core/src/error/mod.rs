@@ -1,8 +1,10 @@
 //! What can go wrong: an [`Error`] in setting up, or a [`Problem`] with the draws.
 
 mod problem;
+mod refusal;
 mod snapshot;
 pub use problem::Problem;
+pub use refusal::{Refusal, Remedy};
 pub use snapshot::SnapshotError;
 
 use core::fmt;

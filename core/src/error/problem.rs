@@ -1,9 +1,10 @@
 //! Why an estimate is refused.
 
+use super::Remedy;
 use core::fmt;
 
 macro_rules! problems {
-    ($($code:literal $name:ident $message:literal)*) => {
+    ($($code:literal $name:ident $remedy:ident $message:literal)*) => {
         /// Why the draws cannot support an estimate. `Display` says what to try.
         ///
         /// ```
@@ -47,6 +48,19 @@ macro_rules! problems {
                 }
             }
 
+            /// The first thing to try, for code to match on.
+            ///
+            /// ```
+            /// use chainless::{Problem, Remedy};
+            ///
+            /// assert_eq!(Problem::LowEss.remedy(), Remedy::SampleMore);
+            /// ```
+            pub const fn remedy(self) -> Remedy {
+                match self {
+                    $(Self::$name => Remedy::$remedy,)*
+                }
+            }
+
             /// The cause and what to try, as `Display` prints them.
             pub const fn message(self) -> &'static str {
                 match self {
@@ -57,31 +71,37 @@ macro_rules! problems {
     };
 }
 
-// Listed from causes to symptoms. A new problem takes the next free code, wherever it is listed.
+// Listed from causes to symptoms, which is the order of refusals in every checked sink. A new
+// problem takes the next free code, wherever it is listed.
 problems! {
-    23 NotStarted "the chain is idle and takes no steps: start or restore it, and check the result"
-    1 TooFewDraws "too few draws to judge: sample for longer, or if there are none start the chain"
-    2 NoSuchIndex "there is no parameter or value with that name or index: indices count from 0"
-    3 TargetChanged "the target changed between draws: clear the sinks after update_target"
-    4 FailedConditional "a Gibbs conditional or a finite-state kernel failed: read the cause from its error()"
-    5 InfiniteDensity "the log-density was +inf at a proposal: look for a division by 0, or a scale that can reach 0"
-    6 OutsideSupport "the chain sat where the log-density is -inf: warm up again, or restart at a possible state"
-    7 NotWarmedUp "warm-up has not found the posterior: warm up for longer, then clear the sinks"
-    8 CoarseDensity "the log-density is too large for its float type to resolve: drop its constant terms or use f64, and if the start was far off warm up for longer"
-    9 MissedMode "the posterior has a mode or a thin tail that is not sampled in proportion: warm up for longer, declare bounds as constraints, rule it out with a prior or more data, or temper with more rungs"
-    22 Divergent "trajectories diverged, so part of the posterior may be missed: check the gradient, declare bounds as constraints, raise with_acceptance, sample effects in units of their scale, or use the default kernel"
-    10 Stuck "the chain, or one block of it, hardly ever moves: warm up for longer, take smaller steps, or if it is tempered take more draws"
-    11 StickySpell "the chain stood still for a long spell, so it explores some region badly: warm up for longer, or reparameterise"
-    12 NonFiniteDraw "a draw was NaN or infinite: check the model and any function of the draws"
-    13 ExtremeScale "a parameter's spread is too large or small to square in its float type: change its units, or give it a proper prior"
-    14 CoarsePosition "a parameter's spread is finer than its float type can step: sample its offset from a nominal value, or use f64"
-    15 DuplicateChains "two chains gave the same draws: give each its own seed"
-    16 ChainsDisagree "the chains disagree: check that they had the same data, warm up for longer, and look for several modes"
-    17 Drift "the chain wanders without settling: give every parameter a proper prior, and warm up and sample for much longer"
-    18 LowEss "fewer than 100 effective draws: sample for longer, and if you supply a gradient check it"
-    19 HalvesDisagree "early and late draws disagree: warm up for longer, then clear the sinks and sample for longer"
-    20 Constant "this quantity never changed: if it should vary check its update and its float precision, and if it is discrete use Counts with a witness"
-    21 TooManyValues "there are more values or modes than Counts or Modes has room for: give it more"
+    23 NotStarted Restart "the chain is idle and takes no steps: start or restore it, and check the result"
+    1 TooFewDraws SampleMore "too few draws to judge: sample for longer, or if there are none start the chain"
+    2 NoSuchIndex FixCall "there is no parameter or value with that name or index: indices count from 0"
+    3 TargetChanged ClearSinks "the target changed between draws: clear the sinks after update_target"
+    4 FailedConditional FixModel "a Gibbs conditional or a finite-state kernel failed: read the cause from its error()"
+    5 InfiniteDensity FixModel "the log-density was +inf at a proposal: look for a division by 0, or a scale that can reach 0"
+    25 NanDensity FixModel "the log-density is NaN where the posterior has mass: look for a NaN in the data, 0 * inf, inf - inf, or the log of a rounded 0"
+    6 OutsideSupport Restart "the chain sat where the log-density is -inf: restart at a possible state"
+    24 Improper AddPrior "the posterior is improper, since nothing limits some parameter: give it bounds or a proper prior"
+    8 CoarseDensity Rescale "rounding has made the log-density too rough or too coarse: drop its constant terms, avoid differences of large numbers, or use f64"
+    7 NotWarmedUp WarmUpMore "warm-up has not found the posterior: warm up for longer, then clear the sinks"
+    9 MissedMode WarmUpMore "the posterior has a mode that is not sampled in proportion: warm up for longer and clear the sinks; if it persists, rule the mode out with a prior, or temper with more rungs"
+    26 PoorFit WarmUpMore "the proposal fits the posterior poorly, or misses a tail of it: warm up for longer and clear the sinks; if it persists, declare bounds as constraints, or reparameterise"
+    22 Divergent Reparameterise "trajectories diverged, so part of the posterior may be missed: check the gradient, declare bounds as constraints, raise with_acceptance, or sample effects in units of their scale"
+    27 TooShort SampleMore "the kernel needs more draws than these to cross the whole posterior: sample for longer, or use a kernel that crosses it faster"
+    10 Stuck WarmUpMore "the chain, or one block of it, hardly ever moves: warm up for longer, or if the kernel does not tune itself take smaller steps"
+    11 StickySpell WarmUpMore "the chain stood still for a long spell, so it explores some region badly: warm up for longer, or reparameterise"
+    12 NonFiniteDraw FixModel "a draw was NaN or infinite: check the model and any function of the draws"
+    13 ExtremeScale Rescale "a parameter's spread is too large or small to square in its float type: change its units, or give it a proper prior"
+    14 CoarsePosition Rescale "a parameter's spread is finer than its float type can step: sample its offset from a nominal value, or use f64"
+    15 DuplicateChains FixCall "two chains gave the same draws: give each its own seed"
+    16 ChainsDisagree WarmUpMore "the chains disagree: check that they had the same data, warm up for longer, and look for several modes"
+    28 HeavyTails AddPrior "the tails are too heavy for a mean and sd to be known from these draws: read the quantiles, or give the parameter bounds or a prior with lighter tails"
+    17 Drift SampleMore "the chain wanders without settling: sample for much longer, and check that every parameter has a proper prior"
+    18 LowEss SampleMore "too few effective draws for a mean and its spread: sample for longer"
+    19 HalvesDisagree WarmUpMore "early and late draws disagree: warm up for longer, then clear the sinks and sample for longer"
+    20 Constant FixModel "this quantity never changed: if it should vary check its update, and if it is discrete use Counts with a witness"
+    21 TooManyValues FixCall "there are more values or modes than Counts or Modes has room for: give it more"
 }
 
 impl Problem {

@@ -2,8 +2,13 @@
 
 use super::rhat::{Rhat, chance_limit};
 use super::{Estimate, Marginal, modes};
-use crate::sink::parts::{Digest, Ranks, enough, few_enough, real};
+use crate::sink::parts::{Digest, Ranks, Verdict, is_enough, real};
 use crate::{Float, Problem, math};
+
+/// The first draw is too far out if it is beyond `FAR_START` sd, which is chosen, and its square
+/// alone could make up over `FAR_SHARE` of the variance, were it to last one effective draw.
+const FAR_START: f64 = 6.0;
+const FAR_SHARE: f64 = 0.1;
 
 /// The same parameter's marginal from each chain.
 pub(super) struct Column<I>(pub I);
@@ -44,52 +49,42 @@ impl<'a, T: Float, I: Iterator<Item = &'a Marginal<T>> + Clone> Column<I> {
         }
     }
 
-    /// Refuses draws that cannot be trusted, naming causes before their symptoms.
-    pub fn check(&self) -> Result<(), Problem> {
-        let mut constant = Ok(());
-        for chain in self.0.clone() {
-            chain.watch.check::<T>()?;
-            if chain.digest.spoilt {
-                return Err(Problem::NonFiniteDraw);
-            }
-            if let [only] = chain.digest.cells() {
-                constant = Err(chain.watch.explain_constant(only.low));
-            }
-        }
+    /// Checks the runs that gave the draws.
+    pub fn check_runs(&self, verdict: &mut Verdict) {
+        self.0.clone().for_each(|chain| chain.watch.check::<T>(verdict));
+        verdict.refuse_if(self.has_duplicates(), Problem::DuplicateChains);
+    }
+
+    /// Checks the draws of this parameter.
+    pub fn check_draws(&self, verdict: &mut Verdict) {
         let ranks = self.ranks();
-        // A rare event may be constant in one chain and not in the pool.
-        if constant != Err(Problem::Constant) || ranks.quantile(T::ZERO) == ranks.quantile(T::ONE) {
-            constant?;
+        let is_constant = ranks.quantile(T::ZERO) == ranks.quantile(T::ONE);
+        for chain in self.0.clone() {
+            verdict.refuse_if(chain.digest.spoilt, Problem::NonFiniteDraw);
+            if let [only] = chain.digest.cells() {
+                // A rare event may be constant in one chain and not in the pool.
+                let problem = chain.watch.explain_constant(only.low);
+                verdict.refuse_if(is_constant || problem != Problem::Constant, problem);
+            }
         }
-        let pooled = self.pooled();
-        let smallest = T::MIN_POSITIVE * T::of(1e5);
-        if !(pooled.variance > smallest && pooled.variance < T::MAX * T::of(1e-5)) {
-            return Err(Problem::ExtremeScale);
+        if is_constant {
+            return;
         }
-        if math::sqrt(pooled.variance) < T::of(4.0) * T::EPSILON * pooled.mean.abs() {
-            return Err(Problem::CoarsePosition);
-        }
-        if self.has_duplicates() {
-            return Err(Problem::DuplicateChains);
-        }
-        let divergences = self.0.clone().map(|chain| chain.watch.divergences);
-        few_enough(divergences.map(T::from_u32).sum(), pooled.ess_within)?;
-        // A walk in from a far start lasts about one effective draw, and swells the sd by its square.
-        let far = pooled.variance * (T::of(0.1) * pooled.ess_within).at_least(T::of(36.0));
-        let offset = |chain: &Marginal<T>| chain.first - pooled.mean;
-        if self.0.clone().any(|chain| offset(chain) * offset(chain) > far) {
-            return Err(Problem::NotWarmedUp);
-        }
+        let Pooled { count, mean, variance, ess, ess_within } = self.pooled();
+        verdict.check_scale(mean, variance);
+        let divergences = self.0.clone().map(|chain| T::from_u32(chain.watch.divergences));
+        verdict.check_ess(ess_within, count, divergences.sum());
+        verdict.refuse_if(is_enough(ess_within) && !is_enough(ess), Problem::ChainsDisagree);
+
+        let far = (T::of(FAR_SHARE) * ess_within).at_least(T::of(FAR_START * FAR_START));
+        let is_far = |chain: &Marginal<T>| (chain.first - mean).abs() > math::sqrt(far * variance);
+        verdict.refuse_if(variance > T::ZERO && self.0.clone().any(is_far), Problem::NotWarmedUp);
+
         // R-hat also compares spreads. Draws that swing from side to side, as those of NUTS do, have
         // a high ESS for the mean and about a third of their number for the spread.
-        let ess_of_spread = pooled.ess_within.at_most(pooled.count / T::of(3.0));
-        let disagreement = Rhat::of(&ranks).check(ess_of_spread);
-        if disagreement == Err(Problem::ChainsDisagree) {
-            return disagreement;
+        if let Err(problem) = Rhat::of(&ranks).check(ess_within.at_most(count / T::of(3.0))) {
+            verdict.refuse(problem);
         }
-        enough(pooled.ess_within, pooled.count)?;
-        disagreement?;
-        enough(pooled.ess, pooled.count).map_err(|_| Problem::ChainsDisagree)
     }
 
     fn has_duplicates(&self) -> bool {

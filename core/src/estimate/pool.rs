@@ -2,7 +2,8 @@
 
 use super::column::Column;
 use super::{Estimate, Marginal};
-use crate::{Float, Problem};
+use crate::sink::parts::Verdict;
+use crate::{Float, Problem, Refusal};
 use core::marker::PhantomData;
 
 /// The summaries of several chains on one target, read as one. It copies and allocates nothing.
@@ -60,12 +61,26 @@ impl<'a, T: Float, C: AsRef<[Marginal<T>]>> Pool<'a, T, C> {
         (0..parameters.unwrap_or(0)).map(move |i| verdict.and_then(|()| pool.unless_constant(i)))
     }
 
-    /// The root cause among all the parameters' problems, but for those that are constant.
+    /// The root cause of any refusals, and the parameter that it is about. It is `None` if every
+    /// parameter has an estimate. See [`Refusal`] for an example.
+    pub fn refusal(&self) -> Option<Refusal> {
+        let mut verdict = Verdict::default();
+        verdict.refuse_if(self.chains.is_empty(), Problem::TooFewDraws);
+        // Of equal problems the first is kept, so those that name a parameter go first.
+        let columns = (0..usize::MAX).map_while(|i| Some((i, self.column(i)?)));
+        for (i, column) in columns.clone() {
+            verdict.parameter = Some(i);
+            column.check_draws(&mut verdict);
+        }
+        verdict.parameter = None;
+        columns.for_each(|(_, column)| column.check_runs(&mut verdict));
+        verdict.refusal()
+    }
+
+    /// The problem that refuses all the parameters, if there is one.
     fn check(&self) -> Result<(), Problem> {
-        let problems =
-            (0..usize::MAX).map_while(|i| self.column(i)).filter_map(|column| column.check().err());
-        let shared = problems.filter(|&problem| problem != Problem::Constant);
-        shared.min_by_key(|problem| problem.precedence()).map_or(Ok(()), Err)
+        let problem = self.refusal().map(|refusal| refusal.problem);
+        problem.filter(|&problem| problem != Problem::Constant).map_or(Ok(()), Err)
     }
 
     fn unless_constant(&self, i: usize) -> Result<Estimate<T>, Problem> {

@@ -3,7 +3,7 @@
 use super::{Estimate, Marginal, Pool, marginal};
 use crate::chain::Step;
 use crate::sink::sink;
-use crate::{Float, Problem};
+use crate::{Float, Problem, Refusal};
 
 /// Means, errors, quantiles and diagnostics of `N` parameters, in 1.25 KiB each in `f32`.
 ///
@@ -65,6 +65,12 @@ impl<T: Float, const N: usize> Summary<T, N> {
     /// ```
     pub fn estimates(&self) -> impl Iterator<Item = Result<Estimate<T>, Problem>> {
         Pool::of(self).estimates()
+    }
+
+    /// The root cause of any refusals, and the parameter that it is about. It is `None` if every
+    /// parameter has an estimate. See [`Refusal`] for an example.
+    pub fn refusal(&self) -> Option<Refusal> {
+        Pool::of(self).refusal()
     }
 
     /// The estimate unchecked, for progress displays; what is undefined is NaN.

@@ -4,7 +4,7 @@ use crate::chain::Step;
 use crate::estimate::Pool;
 use crate::sink::Probability;
 use crate::sink::parts::real;
-use crate::{Estimate, Float, Problem, Sink, Summary};
+use crate::{Estimate, Float, Problem, Refusal, Sink, Summary};
 
 /// A reason to stop sampling states `S`. See [`Until`](super::Until) for an example.
 pub trait Goal<S> {
@@ -16,6 +16,18 @@ pub trait Goal<S> {
 
     /// Whether the evidence of all the chains meets the goal, or why it cannot be judged.
     fn is_met(&self, evidence: &[Self::Evidence]) -> Result<bool, Problem>;
+
+    /// Why the evidence cannot be judged, if it cannot, with the parameter if one is known.
+    fn refusal(&self, evidence: &[Self::Evidence]) -> Option<Refusal> {
+        self.is_met(evidence).err().map(Refusal::from)
+    }
+
+    /// Forgets one chain's draws so that a run can try again, and says whether it did. A goal that
+    /// leaves this out is never retried.
+    fn clear(&mut self, evidence: &mut Self::Evidence) -> bool {
+        let _ = evidence;
+        false
+    }
 }
 
 /// Every parameter of a [`Summary`] has at least this many effective draws.
@@ -78,6 +90,15 @@ impl<T: Float, const N: usize> Goal<[T; N]> for MinEss<T> {
             estimate.ess.at_most(draws) >= least
         })
     }
+
+    fn refusal(&self, summaries: &[Summary<T, N>]) -> Option<Refusal> {
+        Pool::new(summaries).refusal()
+    }
+
+    fn clear(&mut self, summary: &mut Summary<T, N>) -> bool {
+        summary.clear();
+        true
+    }
 }
 
 impl<T: Float, const N: usize> Goal<[T; N]> for MaxMcse<T, N> {
@@ -89,6 +110,15 @@ impl<T: Float, const N: usize> Goal<[T; N]> for MaxMcse<T, N> {
 
     fn is_met(&self, summaries: &[Summary<T, N>]) -> Result<bool, Problem> {
         every_estimate(summaries, &self.0, |estimate, most| estimate.mcse <= most)
+    }
+
+    fn refusal(&self, summaries: &[Summary<T, N>]) -> Option<Refusal> {
+        Pool::new(summaries).refusal()
+    }
+
+    fn clear(&mut self, summary: &mut Summary<T, N>) -> bool {
+        summary.clear();
+        true
     }
 }
 
@@ -121,5 +151,10 @@ impl<F: FnMut(&[T; N]) -> bool, T: Float, const N: usize> Goal<[T; N]> for Decid
             return Err(Problem::ChainsDisagree);
         }
         Ok(above + below == probabilities.len())
+    }
+
+    fn clear(&mut self, probability: &mut Probability<T>) -> bool {
+        probability.clear();
+        true
     }
 }

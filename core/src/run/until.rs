@@ -141,7 +141,7 @@ impl<G> Until<G> {
         let Status { phase, doubts, .. } = Status::of_all(chains.iter().map(Chain::status));
         self.phase = if self.warm_up_steps < LEAST_WARM_UP { Phase::BurnIn } else { phase };
         let problem = if doubts.contains(Doubts::IMPROPER) {
-            Problem::Drift
+            Problem::Improper
         } else if doubts.contains(Doubts::MISSED_MODE) {
             Problem::MissedMode
         } else if self.phase < Phase::Settled {
@@ -169,6 +169,8 @@ fn is_lasting(problem: Problem) -> bool {
             | NotWarmedUp
             | CoarseDensity
             | MissedMode
+            | PoorFit
+            | NanDensity
             | NonFiniteDraw
             | ExtremeScale
             | CoarsePosition

@@ -1,6 +1,6 @@
 //! The distribution of a discrete variable.
 
-use super::parts::{Watch, enough, few_enough, real};
+use super::parts::{Verdict, Watch, real};
 use super::{Chance, Ess};
 use crate::chain::Step;
 use crate::{Float, Problem};
@@ -152,21 +152,18 @@ impl<T: Float, const K: usize> Counts<T, K> {
 
     /// The lower of the value's ESS and the witness's.
     fn checked_ess(&self) -> Result<T, Problem> {
-        self.watch.check::<T>()?;
-        if self.witness.moments().count() > 0 && self.witness.moments().mean(0).is_none() {
-            return Err(Problem::NonFiniteDraw);
-        }
+        let mut verdict = Verdict::default();
+        self.watch.check::<T>(&mut verdict);
+        let witnessed = self.witness.moments();
+        let is_spoilt = witnessed.count() > 0 && witnessed.mean(0).is_none();
+        verdict.refuse_if(is_spoilt, Problem::NonFiniteDraw);
         let (value, witness) = (self.value.ess(0), self.witness.ess(0));
-        if value.is_none() && self.watch.may_have_a_frozen_block() {
-            return Err(Problem::Stuck);
-        }
-        if value.or(witness).is_none() && !self.watch.is_drawn() {
-            return Err(Problem::Constant);
-        }
+        verdict.refuse_if(value.is_none() && self.watch.may_have_a_frozen_block(), Problem::Stuck);
+        verdict.refuse_if(value.or(witness).is_none() && !self.watch.is_drawn(), Problem::Constant);
         let count = real(self.count());
         let ess = [value, witness].into_iter().flatten().fold(count, T::at_most);
-        few_enough(T::from_u32(self.watch.divergences), ess)?;
-        enough(ess, count).map(|()| ess)
+        verdict.check_ess(ess, count, T::from_u32(self.watch.divergences));
+        verdict.result().map(|()| ess)
     }
 }
 

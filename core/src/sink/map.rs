@@ -33,7 +33,10 @@ impl<F, K> Map<F, K> {
 impl<S, U, F: FnMut(&S) -> U, K: Sink<U>> Sink<S> for Map<F, K> {
     #[inline(always)]
     fn record(&mut self, draw: &S, step: &Step) {
-        self.sink.record(&(self.function)(draw), step);
+        // The kernel's coordinates are not those that the sink sees.
+        let mut step = *step;
+        step.status.parameter = None;
+        self.sink.record(&(self.function)(draw), &step);
     }
 }
 

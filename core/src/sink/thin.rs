@@ -58,7 +58,7 @@ impl<S, K: Sink<S>> Sink<S> for Feed<'_, K> {
         if thin.dropped >= thin.every {
             let mut step = *step;
             step.outcome.events = thin.reports.events();
-            (step.status.phase, step.status.doubts) = (thin.reports.phase(), thin.reports.doubts());
+            step.status = step.status.and(thin.reports.status());
             // The sink counts only the draws that are kept.
             step.status.least_draws = step.status.least_draws.div_ceil(thin.every.max(1));
             thin.clear();

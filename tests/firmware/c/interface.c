@@ -206,7 +206,7 @@ static void messages(void) {
     CHECK(chainless_message(255) == unknown && chainless_message(INT32_MAX) == unknown);
     for (chainless_status status = CHAINLESS_OTHER_MODEL; status <= CHAINLESS_LOW_ESS; status++)
         CHECK(chainless_message(status) != unknown);
-    CHECK(!strcmp(chainless_message(CHAINLESS_LOW_ESS), "fewer than 100 effective draws: sample for longer, and if you supply a gradient check it"));
+    CHECK(!strcmp(chainless_message(CHAINLESS_LOW_ESS), "too few effective draws for a mean and its spread: sample for longer"));
 }
 
 int main(void) {

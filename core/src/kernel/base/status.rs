@@ -1,5 +1,7 @@
 //! Whether a kernel's draws can be trusted.
 
+use crate::Problem;
+
 /// How far warm-up has come. Later phases compare as greater.
 ///
 /// ```
@@ -48,6 +50,10 @@ bitflags::bitflags! {
         const POOR_FIT = 1 << 9;
         /// The chain has met a tail that the proposal seldom reaches.
         const LOST_TAIL = 1 << 10;
+        /// The log-density is NaN in a region that hides real mass.
+        const NAN_MASS = 1 << 12;
+        /// Rounding has made the log-density too rough or too coarse to sample.
+        const ROUGH_DENSITY = 1 << 13;
     }
 }
 
@@ -67,6 +73,8 @@ pub struct Status {
     pub phase: Phase,
     /// Any reasons to distrust the draws.
     pub doubts: Doubts,
+    /// The coordinate that a doubt is about, if it is about one.
+    pub parameter: Option<u16>,
     /// The fewest draws that can show the whole posterior, if the kernel knows that it mixes more
     /// slowly than they would suggest. Checked sinks refuse a shorter run.
     pub least_draws: u32,
@@ -81,7 +89,13 @@ impl Status {
 
     /// A status with no doubts.
     pub const fn new(phase: Phase) -> Self {
-        Self { phase, doubts: Doubts::empty(), least_draws: 0, is_coordinate_free: false }
+        Self {
+            phase,
+            doubts: Doubts::empty(),
+            parameter: None,
+            least_draws: 0,
+            is_coordinate_free: false,
+        }
     }
 
     /// This status with more doubts.
@@ -97,9 +111,24 @@ impl Status {
         Self {
             phase: self.phase.min(other.phase),
             doubts: self.doubts | other.doubts,
+            parameter: self.parameter.or(other.parameter),
             least_draws: self.least_draws.max(other.least_draws),
             is_coordinate_free: self.is_coordinate_free && other.is_coordinate_free,
         }
+    }
+
+    /// The root cause for which draws with this status are refused, however many they are.
+    pub(crate) fn problem(self) -> Option<Problem> {
+        const PROBLEMS: &[(Doubts, Problem)] = &[
+            (Doubts::MISSED_MODE, Problem::MissedMode),
+            (Doubts::IMPROPER, Problem::Improper),
+            (Doubts::POOR_FIT.union(Doubts::LOST_TAIL), Problem::PoorFit),
+            (Doubts::NAN_MASS, Problem::NanDensity),
+            (Doubts::ROUGH_DENSITY, Problem::CoarseDensity),
+        ];
+        let raised = PROBLEMS.iter().filter(|(doubts, _)| self.doubts.intersects(*doubts));
+        let early = (self.phase == Phase::BurnIn).then_some(Problem::NotWarmedUp);
+        raised.map(|&(_, problem)| problem).chain(early).min_by_key(|problem| problem.precedence())
     }
 
     /// The status of any number of kernels that share a chain.

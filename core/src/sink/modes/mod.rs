@@ -4,7 +4,7 @@ mod histogram;
 mod regions;
 mod walkers;
 
-use super::parts::{Watch, enough, few_enough, real};
+use super::parts::{Verdict, Watch, real};
 use super::{Chance, Counts, Ess};
 use crate::chain::Step;
 use crate::{Float, Problem};
@@ -107,14 +107,14 @@ impl<T: Float, const N: usize, const K: usize> Modes<T, N, K> {
     ///
     /// More than `K` of them is [`Problem::TooManyValues`].
     pub fn estimate(&self) -> Result<heapless::Vec<Mode<T, N>, K>, Problem> {
-        self.watch.check::<T>()?;
-        (0..N).try_for_each(|axis| self.check(axis))?;
-        if self.overflowed {
-            return Err(Problem::TooManyValues);
-        }
-        if self.reviews_owed > 0 || self.live().skip(1).any(|region| !region.cut.still_dips()) {
-            return Err(Problem::LowEss);
-        }
+        let mut verdict = Verdict::default();
+        self.watch.check::<T>(&mut verdict);
+        (0..N).for_each(|axis| self.check(axis, &mut verdict));
+        verdict.refuse_if(self.overflowed, Problem::TooManyValues);
+        let is_unsure = self.live().skip(1).any(|region| !region.cut.still_dips());
+        verdict
+            .refuse_if(!self.overflowed && (is_unsure || self.reviews_owed > 0), Problem::LowEss);
+        verdict.result()?;
         let most_ess = self.most_ess();
         let mut modes = heapless::Vec::<Mode<T, N>, K>::new();
         for (index, Region { moments, .. }) in self.live().enumerate() {
@@ -140,17 +140,19 @@ impl<T: Float, const N: usize, const K: usize> Modes<T, N, K> {
         Ok(modes)
     }
 
-    /// Refuses a parameter whose draws, over the whole run, cannot be trusted.
-    fn check(&self, axis: usize) -> Result<(), Problem> {
+    /// Checks one parameter's draws over the whole run.
+    fn check(&self, axis: usize, verdict: &mut Verdict) {
         let moments = self.errors.moments();
-        let mean = moments.mean(axis).ok_or(Problem::NonFiniteDraw)?;
-        let sd = moments.sd(axis).ok_or(Problem::ExtremeScale)?;
-        let ess = (self.errors.ess(axis)).ok_or_else(|| self.watch.explain_constant(mean))?;
-        if sd < T::of(4.0) * T::EPSILON * mean.abs() {
-            return Err(Problem::CoarsePosition);
+        let Some(mean) = moments.mean(axis) else {
+            return verdict.refuse(Problem::NonFiniteDraw);
+        };
+        let variance = moments.variance(axis).unwrap_or(T::INFINITY);
+        if variance == T::ZERO {
+            return verdict.refuse(self.watch.explain_constant(mean));
         }
-        few_enough(T::from_u32(self.watch.divergences), ess)?;
-        enough(ess, real(self.count()))
+        verdict.check_scale(mean, variance);
+        let ess = self.errors.ess(axis).unwrap_or(T::NAN);
+        verdict.check_ess(ess, real(self.count()), T::from_u32(self.watch.divergences));
     }
 
     /// What the walkers' comings and goings allow any weight to be worth.

@@ -7,6 +7,7 @@ mod ranks;
 mod reports;
 mod stored;
 mod sums;
+mod verdict;
 mod watch;
 
 pub(crate) use digest::Digest;
@@ -14,7 +15,8 @@ pub(crate) use ladder::Ladder;
 pub(crate) use ranks::Ranks;
 pub(crate) use reports::Reports;
 pub(crate) use sums::{Product, Sums, Wide, unbiased};
-pub(crate) use watch::{Watch, enough, few_enough};
+pub(crate) use verdict::{Verdict, is_enough};
+pub(crate) use watch::Watch;
 
 use crate::Float;
 

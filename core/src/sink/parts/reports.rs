@@ -1,7 +1,7 @@
 //! What a kernel has reported over a stretch of steps, in one word.
 
 use crate::chain::Step;
-use crate::kernel::{Doubts, Events, Phase};
+use crate::kernel::{Doubts, Events, Phase, Status};
 
 /// Every event and doubt of some steps, and their earliest phase.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -36,15 +36,13 @@ impl Reports {
         Events::from_bits_truncate(self.0)
     }
 
-    pub fn doubts(self) -> Doubts {
-        Doubts::from_bits_truncate(self.0)
-    }
-
-    pub fn phase(self) -> Phase {
-        match (self.contains(Self::BURN_IN), self.contains(Self::UNSETTLED)) {
+    /// The earliest phase, with all the doubts.
+    pub fn status(self) -> Status {
+        let phase = match (self.contains(Self::BURN_IN), self.contains(Self::UNSETTLED)) {
             (true, _) => Phase::BurnIn,
             (false, true) => Phase::Adapting,
             (false, false) => Phase::Settled,
-        }
+        };
+        Status::new(phase).with(Doubts::from_bits_truncate(self.0))
     }
 }

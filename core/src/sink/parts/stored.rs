@@ -34,7 +34,7 @@ macro_rules! stored_flags {
 
 stored_flags!(Reports, Signs);
 
-stored!(impl[] Watch as "watch" { count, moves, spell, longest_spell, divergences, target_version, reports, signs });
+stored!(impl[] Watch as "watch" { count, moves, hold, longest_hold, divergences, target_version, reports, signs });
 stored!(impl[T: Float] Wide<T> as "wide" { high, low });
 stored!(impl[T: Float] Product<T> as "product" { folded, block });
 stored!(impl[T: Float] Level<T> as "level" { mean, squares, jumps, last });

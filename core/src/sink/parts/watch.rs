@@ -1,15 +1,23 @@
-//! The grounds for refusal that every checked answer shares.
+//! What a sink notes about the steps of a chain, whatever its state is, and the checks on that.
 
-use super::{Reports, real};
+use super::verdict::{DRAWS_PER_DIVERGENCE, LEAST_ESS};
+use super::{Reports, Verdict, real};
 use crate::chain::Step;
-use crate::kernel::{Doubts, Events, Outcome};
+use crate::kernel::{Events, Outcome};
 use crate::{Float, Problem};
 
-/// The effective sample size that an answer needs, and the fewest draws that can be judged.
-const ENOUGH: u32 = 100;
+/// A chain with fewer moves is stuck. Chosen.
+const LEAST_MOVES: u64 = 10;
 
-/// The fewest effective draws that outweigh one divergence.
-const DRAWS_PER_DIVERGENCE: u32 = 100;
+/// A holding time is suspect beyond this many times the mean. Were holding times geometric, one in
+/// e⁴⁰ would be; the margin is chosen, since the acceptance rate varies from place to place.
+const LONG_HOLD: f64 = 40.0;
+
+/// A long hold matters once it could shift the mean by this share of its error. Chosen.
+const HARMFUL_SHIFT: f64 = 0.5;
+
+/// A constant is put down to rounding if its last bit is worth more than this. Chosen.
+const COARSE_STEP: f64 = 1e-3;
 
 /// What has been seen at least once, beyond the kernel's own events.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -60,9 +68,9 @@ pub(crate) struct Watch {
     pub count: u64,
     /// How many steps did not stand still.
     pub moves: u64,
-    /// The present and the longest run of steps that did.
-    pub(super) spell: u32,
-    pub(super) longest_spell: u32,
+    /// The present and the longest holding time: a run of steps that stood still.
+    pub(super) hold: u32,
+    pub(super) longest_hold: u32,
     pub divergences: u32,
     pub(super) target_version: u32,
     pub(super) reports: Reports,
@@ -73,8 +81,8 @@ impl Watch {
     pub const EMPTY: Self = Self {
         count: 0,
         moves: 0,
-        spell: 0,
-        longest_spell: 0,
+        hold: 0,
+        longest_hold: 0,
         divergences: 0,
         target_version: 0,
         reports: Reports::empty(),
@@ -103,8 +111,8 @@ impl Watch {
             | sign(Signs::CHANGED, differs & (self.count > 0));
         let moved =
             if proposed > 0 { accepted > 0 } else { differs | events.contains(Events::DRAWN) };
-        self.spell = core::hint::select_unpredictable(moved, 0, self.spell.saturating_add(1));
-        self.longest_spell = self.longest_spell.max(self.spell);
+        self.hold = core::hint::select_unpredictable(moved, 0, self.hold.saturating_add(1));
+        self.longest_hold = self.longest_hold.max(self.hold);
         self.moves = self.moves.wrapping_add(moved.into());
         self.count = self.count.wrapping_add(1);
         self.reports.set(Reports::TOO_SHORT, self.count < step.status.least_draws.into());
@@ -120,52 +128,38 @@ impl Watch {
         self.reports.events().contains(Events::DRAWN)
     }
 
-    /// Refuses a run that went wrong, naming causes before their symptoms.
-    #[inline(never)]
-    pub fn check<T: Float>(&self) -> Result<(), Problem> {
+    /// Checks the run as a whole.
+    pub fn check<T: Float>(&self, verdict: &mut Verdict) {
         let saw = |event| self.reports.events().contains(event);
-        Err(if self.count < ENOUGH.into() {
-            Problem::TooFewDraws
-        } else if self.has(Signs::NEW_TARGET) {
-            Problem::TargetChanged
-        } else if saw(Events::FAILED) {
-            Problem::FailedConditional
-        } else if saw(Events::INFINITE) {
-            Problem::InfiniteDensity
-        } else if self.has(Signs::OUTSIDE) {
-            Problem::OutsideSupport
-        } else if self.reports.doubts().contains(Doubts::IMPROPER) {
-            Problem::Drift
-        } else if self.has(Signs::COARSE) && !self.has(Signs::FINE) {
-            // This can keep warm-up from ever finishing.
-            Problem::CoarseDensity
-        } else if self.reports.contains(Reports::BURN_IN) {
-            Problem::NotWarmedUp
-        } else if !self.reports.doubts().is_empty() {
-            Problem::MissedMode
-        } else if u64::from(self.divergences) * u64::from(DRAWS_PER_DIVERGENCE) > self.count {
-            Problem::Divergent
-        } else if self.reports.contains(Reports::TOO_SHORT)
-            || self.moves < 10
-            || self.has(Signs::PROPOSED) && !self.has(Signs::ACCEPTED)
-        {
-            Problem::Stuck
-        } else if self.is_sticky::<T>() {
-            match self.divergences {
-                0 => Problem::StickySpell,
-                _ => Problem::Divergent,
-            }
-        } else {
-            return Ok(());
-        })
+        let is_coarse = self.has(Signs::COARSE) && !self.has(Signs::FINE);
+        let is_stuck =
+            self.moves < LEAST_MOVES || self.has(Signs::PROPOSED) && !self.has(Signs::ACCEPTED);
+        let is_sticky = self.is_sticky::<T>();
+        let is_divergent = u64::from(self.divergences) * u64::from(DRAWS_PER_DIVERGENCE)
+            > self.count
+            || is_sticky && self.divergences > 0;
+        verdict.refuse_if(self.count < LEAST_ESS.into(), Problem::TooFewDraws);
+        verdict.refuse_if(self.has(Signs::NEW_TARGET), Problem::TargetChanged);
+        verdict.refuse_if(saw(Events::FAILED), Problem::FailedConditional);
+        verdict.refuse_if(saw(Events::INFINITE), Problem::InfiniteDensity);
+        verdict.refuse_if(self.has(Signs::OUTSIDE), Problem::OutsideSupport);
+        verdict.refuse_if(is_coarse, Problem::CoarseDensity);
+        verdict.refuse_if(is_divergent, Problem::Divergent);
+        verdict.refuse_if(self.reports.contains(Reports::TOO_SHORT), Problem::TooShort);
+        verdict.refuse_if(is_stuck, Problem::Stuck);
+        verdict.refuse_if(is_sticky, Problem::StickySpell);
+        if let Some(problem) = self.reports.status().problem() {
+            verdict.refuse(problem);
+        }
     }
 
-    /// Whether a spell was far longer than the usual stay, and long enough to rival the error of
-    /// the mean: it shifts the mean by about spell/n, and that error is at least √(stay/n).
+    /// Whether a holding time was far longer than usual, and long enough to rival the error of the
+    /// mean: it shifts the mean by about longest/n sd, and that error is at least √(usual/n) sd.
     fn is_sticky<T: Float>(&self) -> bool {
-        let (count, spell) = (real::<T>(self.count), T::from_u32(self.longest_spell));
-        let stay = count / real(self.moves);
-        spell > T::of(40.0) * stay && spell * spell > T::of(0.25) * count * stay
+        let (count, longest) = (real::<T>(self.count), T::from_u32(self.longest_hold));
+        let usual = count / real(self.moves);
+        longest > T::of(LONG_HOLD) * usual
+            && longest * longest > T::of(HARMFUL_SHIFT * HARMFUL_SHIFT) * count * usual
     }
 
     /// Whether every step rejected something.
@@ -176,10 +170,10 @@ impl Watch {
     /// The likeliest reason why a quantity always had this `value`.
     pub fn explain_constant<T: Float>(&self, value: T) -> Problem {
         // Accepted proposals can all round to where the chain already is. Suspect that if nothing
-        // else moved either, or if the value is so large that its last bit is worth over 0.001.
+        // else moved either, or if the value is large.
         let is_indicator = value == T::ZERO || value == T::ONE;
         let is_alone = !self.has(Signs::CHANGED) && !self.is_drawn() && !is_indicator;
-        let is_large = value.abs() * T::EPSILON > T::of(1e-3);
+        let is_large = value.abs() * T::EPSILON > T::of(COARSE_STEP);
         if self.may_have_a_frozen_block() {
             Problem::Stuck
         } else if self.has(Signs::ACCEPTED) && (is_alone || is_large) {
@@ -187,29 +181,5 @@ impl Watch {
         } else {
             Problem::Constant
         }
-    }
-}
-
-/// Refuses `divergences` that are too many for this `ess`.
-///
-/// Each may be a failed visit to a region that is missed, and a visit is worth about one effective
-/// draw. A share of all steps would let a slow chain hide its few tries among many draws.
-pub(crate) fn few_enough<T: Float>(divergences: T, ess: T) -> Result<(), Problem> {
-    // One alone may be chance.
-    if divergences > T::ONE && divergences * T::from_u32(DRAWS_PER_DIVERGENCE) > ess {
-        Err(Problem::Divergent)
-    } else {
-        Ok(())
-    }
-}
-
-/// Refuses an `ess` that is too low, as drift if `count` draws should have done far better.
-pub(crate) fn enough<T: Float>(ess: T, count: T) -> Result<(), Problem> {
-    if ess >= T::from_u32(ENOUGH) {
-        Ok(())
-    } else if ess < T::of(15.0) && count >= T::of(1_000.0) {
-        Err(Problem::Drift)
-    } else {
-        Err(Problem::LowEss)
     }
 }

@@ -66,7 +66,7 @@ impl<T: Float, const N: usize> Annealing<T, N> {
     /// Takes `steps` steps, and gives the highest place so far.
     ///
     /// Many short calls give the same bits as one long call. The target must be the same in each.
-    /// It fails on a start whose density is not finite, and with [`Problem::Drift`] while the first
+    /// It fails on a start whose density is not finite, and with [`Problem::Improper`] while the first
     /// climb is running off without limit.
     pub fn run(
         &mut self,
@@ -83,7 +83,7 @@ impl<T: Float, const N: usize> Annealing<T, N> {
             self.step(target, rng);
         }
         if self.descents == 0 && self.search.has_run_off() {
-            return Err(Problem::Drift.into());
+            return Err(Problem::Improper.into());
         }
         Ok(self.best)
     }

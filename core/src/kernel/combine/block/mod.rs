@@ -167,7 +167,7 @@ where
 
 /// The status of a kernel that moves only a part. It cannot speak for the coordinates of the rest.
 fn part_status(status: Status) -> Status {
-    Status { is_coordinate_free: false, ..status }
+    Status { parameter: None, is_coordinate_free: false, ..status }
 }
 
 impl<P, K: Stored> Stored for Block<P, K> {
