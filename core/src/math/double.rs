@@ -1,7 +1,7 @@
 //! `f64` exp and ln from tables, without the division that slows `libm`'s.
 //!
 //! On an x86-64 host, this exp saves 29% of the time of the calibration example in `f64`, and this ln
-//! saves 10% of a Cauchy fit to 54 readings. Both densities call the function once for each reading.
+//! saves 10% of a Cauchy fit to 54 readings. Both densities call the function for each reading.
 
 use super::compile_time;
 use core::f64::consts::{LN_2, LOG2_E};
