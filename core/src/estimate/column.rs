@@ -1,8 +1,8 @@
 //! One parameter across chains: its estimate, and the checks on it.
 
-use super::rhat::{Rhat, chance_limit};
+use super::rhat::Rhat;
 use super::{Estimate, Marginal, modes};
-use crate::sink::parts::{Digest, Ranks, Verdict, is_enough, real};
+use crate::sink::parts::{Histogram, Ranks, Verdict, chance_limit, is_enough, real};
 use crate::{Float, Problem, math};
 
 /// The first draw is too far out if it is beyond `FAR_START` sd, which is chosen, and its square
@@ -24,8 +24,8 @@ struct Pooled<T> {
 }
 
 impl<'a, T: Float, I: Iterator<Item = &'a Marginal<T>> + Clone> Column<I> {
-    pub fn ranks(&self) -> Ranks<impl Iterator<Item = &'a Digest<T>> + Clone + use<'a, T, I>> {
-        Ranks(self.0.clone().map(|marginal| &marginal.digest))
+    pub fn ranks(&self) -> Ranks<impl Iterator<Item = &'a Histogram<T>> + Clone + use<'a, T, I>> {
+        Ranks(self.0.clone().map(|marginal| &marginal.histogram))
     }
 
     pub fn estimate(&self) -> Estimate<T> {
@@ -33,7 +33,7 @@ impl<'a, T: Float, I: Iterator<Item = &'a Marginal<T>> + Clone> Column<I> {
         let quantile = |p| ranks.quantile(p).unwrap_or(T::NAN);
         let sd = math::sqrt(pooled.variance);
         let mcse = sd / math::sqrt(pooled.ess);
-        // However long the run, the mean is still rounded to a float.
+        // However long the run, the mean is still rounded to a float, by about a quarter of a step.
         let rounding = T::of(0.25) * T::EPSILON * pooled.mean.abs();
         let moves = self.0.clone().map(|chain| real(chain.watch.moves)).sum();
         Estimate {
@@ -60,8 +60,8 @@ impl<'a, T: Float, I: Iterator<Item = &'a Marginal<T>> + Clone> Column<I> {
         let ranks = self.ranks();
         let is_constant = ranks.quantile(T::ZERO) == ranks.quantile(T::ONE);
         for chain in self.0.clone() {
-            verdict.refuse_if(chain.digest.spoilt, Problem::NonFiniteDraw);
-            if let [only] = chain.digest.cells() {
+            verdict.refuse_if(chain.histogram.spoilt, Problem::NonFiniteDraw);
+            if let [only] = chain.histogram.cells() {
                 // A rare event may be constant in one chain and not in the pool.
                 let problem = chain.watch.explain_constant(only.low);
                 verdict.refuse_if(is_constant || problem != Problem::Constant, problem);
@@ -82,7 +82,7 @@ impl<'a, T: Float, I: Iterator<Item = &'a Marginal<T>> + Clone> Column<I> {
 
         // R-hat also compares spreads. Draws that swing from side to side, as those of NUTS do, have
         // a high ESS for the mean and about a third of their number for the spread.
-        if let Err(problem) = Rhat::of(&ranks).check(ess_within.at_most(count / T::of(3.0))) {
+        if let Some(problem) = Rhat::of(&ranks).problem(ess_within.at_most(count / T::of(3.0))) {
             verdict.refuse(problem);
         }
     }
@@ -98,7 +98,6 @@ impl<'a, T: Float, I: Iterator<Item = &'a Marginal<T>> + Clone> Column<I> {
         false
     }
 
-    #[inline(never)]
     fn pooled(&self) -> Pooled<T> {
         let count: T = self.0.clone().map(|chain| real(chain.count())).sum();
         let [mut seen, mut mean, mut within, mut between, mut error, mut chains] = [T::ZERO; 6];
@@ -111,7 +110,7 @@ impl<'a, T: Float, I: Iterator<Item = &'a Marginal<T>> + Clone> Column<I> {
             between += gap * (share * earlier / seen) * gap;
             within += share * own_variance;
             if own_variance != T::ZERO {
-                let ess = chain.ladder.ess(chain.count(), own_variance);
+                let ess = chain.batch_means.ess(chain.count(), own_variance);
                 error += share * share * own_variance / ess;
             }
             chains += T::ONE;

@@ -2,12 +2,14 @@
 
 use super::{Estimate, Pool};
 use crate::chain::Step;
-use crate::sink::parts::{Digest, Ladder, Sums, Watch};
+use crate::sink::parts::{BatchMeans, Histogram, Sums, Watch};
 use crate::sink::sink;
 use crate::{Float, Problem};
 
-/// How many draws go into a fingerprint.
+/// How many draws go into a fingerprint, and how each fades the moves before it. Both are chosen, and
+/// snapshots depend on them.
 pub(super) const OPENING: u64 = 256;
+const FADE: f64 = 0.99;
 
 /// One parameter's part of a [`Summary`](super::Summary), and a sink for a single float.
 ///
@@ -29,8 +31,8 @@ pub(super) const OPENING: u64 = 256;
 pub struct Marginal<T> {
     pub(super) watch: Watch,
     pub(super) sums: Sums<T>,
-    pub(super) ladder: Ladder<T>,
-    pub(super) digest: Digest<T>,
+    pub(super) batch_means: BatchMeans<T>,
+    pub(super) histogram: Histogram<T>,
     pub(super) first: T,
     pub(super) last: T,
     /// A mix of the opening moves, which two chains share only if they share a random stream.
@@ -45,8 +47,8 @@ impl<T: Float> Marginal<T> {
         Self {
             watch: Watch::EMPTY,
             sums: Sums::EMPTY,
-            ladder: Ladder::EMPTY,
-            digest: Digest::EMPTY,
+            batch_means: BatchMeans::EMPTY,
+            histogram: Histogram::EMPTY,
             first: T::ZERO,
             last: T::ZERO,
             fingerprint: T::ZERO,
@@ -57,8 +59,8 @@ impl<T: Float> Marginal<T> {
     pub fn clear(&mut self) {
         self.watch = Watch::EMPTY;
         self.sums = Sums::EMPTY;
-        self.ladder = Ladder::EMPTY;
-        self.digest.clear();
+        self.batch_means = BatchMeans::EMPTY;
+        self.histogram.clear();
         [self.first, self.last, self.fingerprint] = [T::ZERO; 3];
     }
 
@@ -88,7 +90,7 @@ impl<T: Float> Marginal<T> {
     }
 
     /// The work that only some draws need, done before [`add`](Self::add).
-    #[inline(always)]
+    #[inline]
     fn prepare(&mut self, x: T, count: u64) {
         if Sums::<T>::is_due(count) {
             self.sums.open(x, count);
@@ -96,21 +98,21 @@ impl<T: Float> Marginal<T> {
         if count == 0 {
             self.first = x;
         } else if count < OPENING {
-            self.fingerprint = self.fingerprint * T::of(0.99) + (x - self.last);
+            self.fingerprint = self.fingerprint * T::of(FADE) + (x - self.last);
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn add(&mut self, x: T) {
         self.last = x;
         self.sums.add(x);
-        self.ladder.add(x);
-        self.digest.add(x);
+        self.batch_means.add(x);
+        self.histogram.add(x);
     }
 }
 
 /// Gives each marginal its coordinate of a draw.
-#[inline(always)]
+#[inline]
 pub(super) fn record<T: Float>(marginals: &mut [Marginal<T>], draw: &[T], step: &Step) {
     let Some(count) = marginals.first().map(Marginal::count) else {
         return;

@@ -1,25 +1,33 @@
-//! Whether a marginal has several modes.
+//! Whether a marginal has several modes, which is whether its histogram has a valley.
 
 use crate::Float;
-use crate::sink::parts::{Digest, Ranks};
+use crate::sink::parts::valley::{BINS, DEPTH, rims};
+use crate::sink::parts::{Histogram, Ranks};
 
-const BINS: usize = 32;
+// These were chosen, and are held to the flags and false alarms in the tests of modes.
+/// The share of the draws that is left out at each end, so that outliers do not set the bins.
+const TRIM: f64 = 0.005;
+/// Each side of a valley needs this share of the draws, and this many effective ones: one excursion
+/// into a tail makes a bump, but not a mode.
+const LEAST_SHARE: f64 = 0.02;
+const LEAST_EFFECTIVE: f64 = 5.0;
+/// The fewest moves that a valley must lack, beside bins that are level with its rim.
+const LEAST_MISSING: f64 = 30.0;
 
-/// Whether a histogram of the central 99% has a deep valley with real mass on either side.
-#[inline(never)]
+/// Whether there is a valley with real mass on either side, in a run with these `moves` and `ess`.
 pub(super) fn are_several<'a, T: Float>(
-    ranks: &Ranks<impl Iterator<Item = &'a Digest<T>> + Clone>,
+    ranks: &Ranks<impl Iterator<Item = &'a Histogram<T>> + Clone>,
     moves: T,
     ess: T,
 ) -> bool {
-    let (Some(low), Some(high)) = (ranks.quantile(T::of(0.005)), ranks.quantile(T::of(0.995)))
+    let (Some(low), Some(high)) = (ranks.quantile(T::of(TRIM)), ranks.quantile(T::of(1.0 - TRIM)))
     else {
         return false;
     };
     // Bins are no narrower than the step of a discrete variable, or every other would be empty.
     let mut step = high - low;
-    for digest in ranks.0.clone() {
-        for [left, right] in digest.cells().array_windows() {
+    for histogram in ranks.0.clone() {
+        for [left, right] in histogram.cells().array_windows() {
             step = step.at_most(right.low - left.high);
         }
     }
@@ -28,18 +36,13 @@ pub(super) fn are_several<'a, T: Float>(
     let below: [T; BINS + 1] = core::array::from_fn(|edge| {
         ranks.at(low + (T::from_u32(edge as u32) - T::of(0.5)) * width).0 / total
     });
-    // One excursion into a tail makes a bump, but not a mode: each side needs effective draws.
-    let side = (T::of(5.0) / ess).at_least(T::of(0.02));
-    let height = |&[before, after]: &[T; 2]| after - before;
-    // How many moves the deep bins would hold if they were level with the lower of their rims.
-    let (mut missing, mut left_rim) = (T::ZERO, T::ZERO);
-    let mut bins = below.array_windows();
-    while let Some(bin @ &[before, after]) = bins.next() {
-        let rim = bins.clone().map(height).fold(T::ZERO, T::at_least).at_most(left_rim);
-        if T::of(5.0) * height(bin) < rim && before > side && after < T::ONE - side {
+    let side = (T::of(LEAST_EFFECTIVE) / ess).at_least(T::of(LEAST_SHARE));
+    let heights = core::array::from_fn(|bin| below[bin + 1] - below[bin]);
+    let mut missing = T::ZERO;
+    for (&[before, after], &rim) in below.array_windows().zip(&rims(&heights)) {
+        if T::of(DEPTH) * (after - before) < rim && before > side && after < T::ONE - side {
             missing += rim * moves;
         }
-        left_rim = left_rim.at_least(height(bin));
     }
-    missing > T::of(30.0)
+    missing > T::of(LEAST_MISSING)
 }

@@ -1,12 +1,17 @@
-//! Rank-normalised and folded split R-hat, after Vehtari, Gelman, Simpson, Carpenter and Bürkner.
+//! Rank-normalised and folded split R-hat, with ranks read from the histograms.
+//!
+//! Source: Vehtari, Gelman, Simpson, Carpenter and Bürkner (2021), "Rank-normalization, folding, and
+//! localization: an improved R-hat for assessing convergence of MCMC".
 
-use crate::sink::parts::{Digest, Ranks};
+use crate::sink::parts::{Histogram, Ranks, is_disagreement};
 use crate::{Float, Problem, math};
 
-/// A value that χ² with these degrees of `freedom` exceeds about once in 5,000 times.
-pub(super) fn chance_limit<T: Float>(freedom: T) -> T {
-    freedom + T::of(5.5) * math::sqrt(freedom) + T::of(7.5)
-}
+/// The folded rank of the cell that holds the centre, as a share of its weight. It is about 1/e, the
+/// geometric mean of a uniform rank.
+const CENTRE_RANK: f64 = 0.37;
+
+/// The least variance within the halves: a share of the scores' mean square, and an amount. Chosen.
+const LEAST_WITHIN: [f64; 2] = [1e-3, 1e-6];
 
 /// The normal quantile up to a factor, by Tukey's lambda distribution with λ = 1/8.
 fn normal_score<T: Float>(p: T) -> T {
@@ -26,8 +31,7 @@ pub(super) struct Rhat<T> {
 
 impl<T: Float> Rhat<T> {
     /// The worse of two analyses: of the draws, and of their distances from the median.
-    #[inline(never)]
-    pub fn of<'a>(ranks: &Ranks<impl Iterator<Item = &'a Digest<T>> + Clone>) -> Self {
+    pub fn of<'a>(ranks: &Ranks<impl Iterator<Item = &'a Histogram<T>> + Clone>) -> Self {
         let median = ranks.quantile(T::of(0.5));
         let (bulk, tails) = (Self::analyse(ranks, None), Self::analyse(ranks, median));
         match median {
@@ -38,35 +42,35 @@ impl<T: Float> Rhat<T> {
     }
 
     /// Scores every draw as the middle of its cell, folded about `centre` if there is one.
-    #[inline(never)]
     fn analyse<'a>(
-        ranks: &Ranks<impl Iterator<Item = &'a Digest<T>> + Clone>,
+        ranks: &Ranks<impl Iterator<Item = &'a Histogram<T>> + Clone>,
         centre: Option<T>,
     ) -> Self {
         let (count, half) = (ranks.total(), T::of(0.5));
         // Sums of share × score, and of share × the squared mean score of a cell, half or chain.
         let [mut mean, mut by_cell, mut by_half, mut by_chain, mut groups] = [T::ZERO; 5];
-        for digest in ranks.0.clone().filter(|digest| !digest.cells().is_empty()) {
-            let unit = digest.stride() / count;
+        for histogram in ranks.0.clone().filter(|histogram| !histogram.cells().is_empty()) {
+            let unit = histogram.stride() / count;
             let (mut shares, mut sums) = ([T::ZERO; 2], [T::ZERO; 2]);
-            for cell in digest.cells() {
+            for cell in histogram.cells() {
                 let x = cell.low + half * (cell.high - cell.low);
                 let (below, equal) = ranks.at(x);
                 let mut rank = (below + half * equal) / count;
                 if let Some(centre) = centre {
-                    let (mirror_below, mirror_equal) = ranks.at(centre + (centre - x));
+                    let (opposite_below, opposite_equal) = ranks.at(centre + (centre - x));
                     // Draws at or around the centre rank well above 0 on average.
                     let least = if cell.low == cell.high {
                         half * equal / count
                     } else {
-                        T::of(0.37) * T::from_u32(cell.weight()) / digest.counted()
+                        T::of(CENTRE_RANK) * T::from_u32(cell.weight()) / histogram.counted()
                     };
-                    rank =
-                        (rank - (mirror_below + half * mirror_equal) / count).abs().at_least(least);
+                    rank = (rank - (opposite_below + half * opposite_equal) / count)
+                        .abs()
+                        .at_least(least);
                 }
                 let score = normal_score(rank);
                 for ((share, sum), draws) in
-                    shares.iter_mut().zip(&mut sums).zip(digest.halves(cell))
+                    shares.iter_mut().zip(&mut sums).zip(histogram.halves(cell))
                 {
                     let weight = T::from_u32(draws) * unit;
                     *share += weight;
@@ -81,7 +85,8 @@ impl<T: Float> Rhat<T> {
             groups += T::of(2.0);
         }
         // Scores can be all alike, as when two values are folded together, and then they agree.
-        let within = (by_cell - by_half).at_least(T::of(1e-3) * by_cell + T::of(1e-6));
+        let within =
+            (by_cell - by_half).at_least(T::of(LEAST_WITHIN[0]) * by_cell + T::of(LEAST_WITHIN[1]));
         Self {
             count,
             groups,
@@ -103,15 +108,13 @@ impl<T: Float> Rhat<T> {
         math::sqrt(spread * (T::ONE - groups / count))
     }
 
-    /// Refuses an R-hat above 1.01, unless chance explains it at this `ess`.
-    pub fn check(&self, ess: T) -> Result<(), Problem> {
-        if self.value() <= T::of(1.01) || self.between() * ess <= chance_limit(self.groups - T::ONE)
-        {
-            Ok(())
-        } else if self.chains > self.halves {
-            Err(Problem::ChainsDisagree)
+    /// The problem, if the parts disagree by more than chance explains at this `ess`.
+    pub fn problem(&self, ess: T) -> Option<Problem> {
+        let problem = if self.chains > self.halves {
+            Problem::ChainsDisagree
         } else {
-            Err(Problem::HalvesDisagree)
-        }
+            Problem::HalvesDisagree
+        };
+        is_disagreement(self.value(), self.between() * ess, self.groups - T::ONE).then_some(problem)
     }
 }

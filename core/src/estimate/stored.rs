@@ -2,21 +2,21 @@
 
 use super::marginal::OPENING;
 use super::{Marginal, Summary};
-use crate::sink::parts::{Digest, Ladder, Sums, Watch};
+use crate::sink::parts::{BatchMeans, Histogram, Sums, Watch};
 use crate::snapshot::{Kind, Layout, Reader, Stored, Writer, envelope};
 use crate::{Error, Float, SnapshotError};
 
 impl<T: Float> Stored for Marginal<T> {
     const LAYOUT: Layout = Layout::named("marginal")
-        .room::<(Watch, Ladder<T>, Digest<T>, [T; 3])>(1)
+        .room::<(Watch, BatchMeans<T>, Histogram<T>, [T; 3])>(1)
         .room::<T>(Sums::<T>::FLOATS)
         .scratch(1);
 
     fn write(&self, writer: &mut Writer<'_>) {
         self.watch.write(writer);
         self.sums.write_after(self.count(), writer);
-        self.ladder.write(writer);
-        self.digest.write(writer);
+        self.batch_means.write(writer);
+        self.histogram.write(writer);
         [self.first, self.last, self.fingerprint].write(writer);
     }
 
@@ -24,8 +24,8 @@ impl<T: Float> Stored for Marginal<T> {
         let watch = reader.load(&mut self.watch);
         reader.require(watch.moves <= watch.count);
         self.sums.read_after(watch.count, reader);
-        self.ladder.read(reader);
-        self.digest.read(reader);
+        self.batch_means.read(reader);
+        self.histogram.read(reader);
         self.first.read(reader);
         self.last.read(reader);
         self.fingerprint.read(reader);

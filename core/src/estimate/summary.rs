@@ -92,7 +92,6 @@ impl<T: Float, const N: usize> Summary<T, N> {
 }
 
 impl<T, const N: usize> AsRef<[Marginal<T>]> for Summary<T, N> {
-    #[inline(never)]
     fn as_ref(&self) -> &[Marginal<T>] {
         &self.marginals
     }

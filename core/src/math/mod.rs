@@ -46,6 +46,7 @@ macro_rules! example {
 
 pub(crate) use example;
 
+mod compensated;
 pub(crate) mod compile_time;
 mod double;
 mod elementary;
@@ -55,6 +56,7 @@ mod probability;
 mod single;
 mod trigonometry;
 
+pub(crate) use compensated::CompensatedSum;
 pub use elementary::*;
 pub use gamma::ln_gamma;
 pub(crate) use gamma::ln_poisson_term;

@@ -36,7 +36,7 @@ impl Acceptance {
     }
 
     /// Adds a step.
-    #[inline(always)]
+    #[inline]
     pub fn push(&mut self, outcome: Outcome) {
         self.proposed = self.proposed.wrapping_add(outcome.proposed.into());
         self.accepted = self.accepted.wrapping_add(outcome.accepted.into());

@@ -1,8 +1,9 @@
-//! The autocorrelation function.
+//! The autocorrelation function, from the variogram: ρ(k) = 1 − E[(xₜ − xₜ₋ₖ)²] / 2σ².
 
 use super::Moments;
-use super::parts::{Wide, real};
+use super::parts::real;
 use crate::Float;
+use crate::math::CompensatedSum;
 
 /// The correlation of each of `N` parameters with itself up to `LAGS` draws earlier.
 ///
@@ -30,11 +31,11 @@ pub struct Autocorrelation<T, const N: usize, const LAGS: usize> {
 pub(super) struct Lag<T> {
     pub(super) draw: T,
     /// The mean squared difference of draws this far apart, which needs no centring.
-    pub(super) jump: Wide<T>,
+    pub(super) jump: CompensatedSum<T>,
 }
 
 impl<T: Float> Lag<T> {
-    const EMPTY: Self = Self { draw: T::ZERO, jump: Wide::ZERO };
+    const EMPTY: Self = Self { draw: T::ZERO, jump: CompensatedSum::ZERO };
 }
 
 impl<T: Float, const N: usize, const LAGS: usize> Autocorrelation<T, N, LAGS> {

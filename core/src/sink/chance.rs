@@ -1,7 +1,17 @@
-//! A probability with its error.
+//! A probability with its error: Wilson's score interval, with the ESS as the number of trials.
 
 use crate::{Float, math};
 use core::fmt;
+
+/// The normal quantile of a 95% interval.
+const Z_95: f64 = 1.96;
+/// The standard errors that make a comparison clear. Chosen.
+const Z_CLEAR: f64 = 3.0;
+/// The rule of three: an event with this many expected hits has none in 5% of runs.
+const UNSEEN_HITS: f64 = 3.0;
+/// With about this many effective hits or fewer, the interval is widened. Chosen, and held to the
+/// coverage in the tests of rare events.
+const FEW_HITS: f64 = 8.0;
 
 /// A posterior probability, with an interval for the error that a finite run leaves in it.
 ///
@@ -33,11 +43,11 @@ pub struct Chance<T> {
 impl<T: Float> Chance<T> {
     /// From the shares of draws with and without the event: near 1, one does not give the other.
     pub(super) fn new(probability: T, complement: T, ess: T) -> Self {
-        let (mut low, mut high) = wilson(probability, ess, T::of(1.96));
+        let (mut low, mut high) = wilson(probability, ess, T::of(Z_95));
         if probability == T::ZERO {
-            (low, high) = (T::ZERO, T::of(3.0) / ess);
+            (low, high) = (T::ZERO, T::of(UNSEEN_HITS) / ess);
         } else if complement == T::ZERO {
-            (low, high) = (T::ONE - (T::of(3.0) / ess).at_least(T::EPSILON), T::ONE);
+            (low, high) = (T::ONE - (T::of(UNSEEN_HITS) / ess).at_least(T::EPSILON), T::ONE);
         }
         Self { probability, low, high, ess }
     }
@@ -46,23 +56,23 @@ impl<T: Float> Chance<T> {
     ///
     /// That is stricter than the 95% interval, so that it can be asked again as a run grows.
     pub fn is_clearly_above(&self, threshold: T) -> bool {
-        wilson(self.probability, self.ess, T::of(3.0)).0 > threshold
+        wilson(self.probability, self.ess, T::of(Z_CLEAR)).0 > threshold
     }
 
     /// Whether the probability falls short of `threshold` by three standard errors.
     pub fn is_clearly_below(&self, threshold: T) -> bool {
-        wilson(self.probability, self.ess, T::of(3.0)).1 < threshold
+        wilson(self.probability, self.ess, T::of(Z_CLEAR)).1 < threshold
     }
 }
 
 /// Wilson's score interval, of `z` standard errors, for a share `p` of `ess` independent draws.
 fn wilson<T: Float>(p: T, ess: T, z: T) -> (T, T) {
     // Hits come in clumps of uneven size, and a few clumps tend to flatter the ESS: widen for it.
-    let few = T::of(8.0) / (T::of(8.0) + p * (T::ONE - p) * ess);
+    let few = T::of(FEW_HITS) / (T::of(FEW_HITS) + p * (T::ONE - p) * ess);
     let pull = T::of(0.5) * z * z * (T::ONE + few) / ess;
-    let reach = math::sqrt(pull * (T::of(2.0) * p * (T::ONE - p) + pull));
-    let end = |reach| (p + pull + reach) / (T::ONE + pull + pull);
-    (end(-reach).at_least(T::ZERO), end(reach).at_most(T::ONE))
+    let half_width = math::sqrt(pull * (T::of(2.0) * p * (T::ONE - p) + pull));
+    let end = |half_width| (p + pull + half_width) / (T::ONE + pull + pull);
+    (end(-half_width).at_least(T::ZERO), end(half_width).at_most(T::ONE))
 }
 
 /// One line, with four decimals unless a precision is given.

@@ -1,4 +1,4 @@
-//! Covariances and correlations.
+//! Covariances and correlations, summed in blocks as the variances of [`Sums`] are.
 
 use super::Moments;
 use super::parts::{Product, Sums, unbiased};

@@ -1,7 +1,7 @@
 //! Effective sample sizes and Monte Carlo errors.
 
 use super::Moments;
-use super::parts::Ladder;
+use super::parts::BatchMeans;
 use crate::{Float, math};
 
 /// [`Moments`] with the error of each mean, unchecked, in 59 N floats.
@@ -23,27 +23,27 @@ use crate::{Float, math};
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Ess<T, const N: usize> {
     pub(super) moments: Moments<T, N>,
-    pub(super) ladders: [Ladder<T>; N],
+    pub(super) batch_means: [BatchMeans<T>; N],
 }
 
 impl<T: Float, const N: usize> Ess<T, N> {
     /// No draws yet.
     pub const fn new() -> Self {
-        Self { moments: Moments::new(), ladders: [const { Ladder::EMPTY }; N] }
+        Self { moments: Moments::new(), batch_means: [const { BatchMeans::EMPTY }; N] }
     }
 
     /// Forgets every draw.
     pub fn clear(&mut self) {
         self.moments.clear();
-        self.ladders.fill_with(|| Ladder::EMPTY);
+        self.batch_means.fill_with(|| BatchMeans::EMPTY);
     }
 
     /// Adds a draw.
     #[inline]
     pub fn push(&mut self, draw: &[T; N]) {
         self.moments.push(draw);
-        for (ladder, &x) in self.ladders.iter_mut().zip(draw) {
-            ladder.add(x);
+        for (batch_means, &x) in self.batch_means.iter_mut().zip(draw) {
+            batch_means.add(x);
         }
     }
 
@@ -56,7 +56,7 @@ impl<T: Float, const N: usize> Ess<T, N> {
     ///
     /// It is `None` out of range, for a constant, and before four draws.
     pub fn ess(&self, i: usize) -> Option<T> {
-        let ess = self.ladders.get(i)?.ess(self.moments.count(), self.moments.variance(i)?);
+        let ess = self.batch_means.get(i)?.ess(self.moments.count(), self.moments.variance(i)?);
         Some(ess).filter(|&ess| ess > T::ZERO)
     }
 

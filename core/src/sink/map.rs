@@ -31,7 +31,7 @@ impl<F, K> Map<F, K> {
 }
 
 impl<S, U, F: FnMut(&S) -> U, K: Sink<U>> Sink<S> for Map<F, K> {
-    #[inline(always)]
+    #[inline]
     fn record(&mut self, draw: &S, step: &Step) {
         // The kernel's coordinates are not those that the sink sees.
         let mut step = *step;

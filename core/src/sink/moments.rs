@@ -37,7 +37,7 @@ impl<T: Float, const N: usize> Moments<T, N> {
     }
 
     /// Adds a draw.
-    #[inline(always)]
+    #[inline]
     pub fn push(&mut self, draw: &[T; N]) {
         if Sums::<T>::is_due(self.count) {
             core::hint::cold_path();

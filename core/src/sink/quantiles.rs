@@ -1,6 +1,6 @@
 //! Quantiles.
 
-use super::parts::{Digest, Ranks};
+use super::parts::{Histogram, Ranks};
 use crate::Float;
 
 /// Any quantile of each of `N` parameters, unchecked, in 972 bytes each in `f32`.
@@ -19,25 +19,25 @@ use crate::Float;
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Quantiles<T, const N: usize> {
-    pub(super) digests: [Digest<T>; N],
+    pub(super) histograms: [Histogram<T>; N],
 }
 
 impl<T: Float, const N: usize> Quantiles<T, N> {
     /// No draws yet.
     pub const fn new() -> Self {
-        Self { digests: [const { Digest::EMPTY }; N] }
+        Self { histograms: [const { Histogram::EMPTY }; N] }
     }
 
     /// Forgets every draw.
     pub fn clear(&mut self) {
-        self.digests.iter_mut().for_each(Digest::clear);
+        self.histograms.iter_mut().for_each(Histogram::clear);
     }
 
     /// Adds a draw.
     #[inline]
     pub fn push(&mut self, draw: &[T; N]) {
-        for (digest, &x) in self.digests.iter_mut().zip(draw) {
-            digest.add(x);
+        for (histogram, &x) in self.histograms.iter_mut().zip(draw) {
+            histogram.add(x);
         }
     }
 
@@ -45,7 +45,7 @@ impl<T: Float, const N: usize> Quantiles<T, N> {
     ///
     /// It is `None` if `i` or `p` is out of range, or the draws are none or not all finite.
     pub fn quantile(&self, i: usize, p: T) -> Option<T> {
-        Ranks(core::iter::once(self.digests.get(i)?)).quantile(p)
+        Ranks(core::iter::once(self.histograms.get(i)?)).quantile(p)
     }
 }
 

@@ -41,8 +41,8 @@ impl<T: Float> Stored for Probability<T> {
 stored!(impl[] Acceptance as "acceptance" { proposed, accepted, nan_steps, divergences });
 stored!(impl[] Thin as "thin" { every, dropped, reports });
 stored!(impl[T: Float, const N: usize] Covariance<T, N> as "covariance" { moments, products });
-stored!(impl[T: Float, const N: usize] Ess<T, N> as "ess" { moments, ladders });
-stored!(impl[T: Float, const N: usize] Quantiles<T, N> as "quantiles" { digests });
+stored!(impl[T: Float, const N: usize] Ess<T, N> as "ess" { moments, batch_means });
+stored!(impl[T: Float, const N: usize] Quantiles<T, N> as "quantiles" { histograms });
 stored!(impl[T: Float] Lag<T> as "lag" { draw, jump });
 stored!(impl[T: Float, const N: usize, const LAGS: usize] Autocorrelation<T, N, LAGS> as "autocorrelation" { moments, lags });
 stored!(impl[T: Float, const K: usize] Counts<T, K> as "counts" {

@@ -50,7 +50,7 @@ impl Thin {
 struct Feed<'a, K>(&'a mut Thin, K);
 
 impl<S, K: Sink<S>> Sink<S> for Feed<'_, K> {
-    #[inline(always)]
+    #[inline]
     fn record(&mut self, draw: &S, step: &Step) {
         let Self(thin, sink) = self;
         thin.reports |= Reports::of(step);

@@ -24,16 +24,13 @@ impl<'a, T: Float> Categorical<'a, T> {
     /// The weights need not sum to 1, and some may be 0.
     #[inline]
     pub fn new(weights: &'a [T]) -> Result<Self, Error> {
-        let mut sum = Sum::default();
+        let mut sum = math::CompensatedSum::ZERO;
         for &weight in weights {
             require(weight >= T::ZERO, "a categorical weight must not be negative or NaN")?;
             sum.add(weight);
         }
-        require(
-            is_positive(sum.total),
-            "the categorical weights must have a positive, finite sum",
-        )?;
-        Ok(Self { weights, total: sum.total })
+        require(is_positive(sum.high), "the categorical weights must have a positive, finite sum")?;
+        Ok(Self { weights, total: sum.high })
     }
 }
 
@@ -44,12 +41,12 @@ impl<'a, T: Float> Variate for Categorical<'a, T> {
     #[inline]
     fn sample(&self, rng: &mut (impl Rng + ?Sized)) -> usize {
         let goal = fine_unit::<T>(rng) * self.total;
-        let (mut sum, mut chosen) = (Sum::default(), 0);
+        let (mut sum, mut chosen) = (math::CompensatedSum::ZERO, 0);
         for (index, &weight) in self.weights.iter().enumerate() {
             sum.add(weight);
             if weight > T::ZERO {
                 chosen = index;
-                if sum.total > goal {
+                if sum.high > goal {
                     break;
                 }
             }
@@ -83,7 +80,7 @@ pub fn categorical_ln<T: Float>(
 ) -> Result<usize, Error> {
     // Weights are relative to exp(reference), which moves rarely so that rounding cannot pile up.
     let mut reference = T::NEG_INFINITY;
-    let mut sum = Sum::<T>::default();
+    let mut sum = math::CompensatedSum::ZERO;
     // A choice made at total S must outlive total S′ with probability S / S′, so it lasts until
     // the total passes S / U for a uniform U.
     let (mut chosen, mut lasts_until) = (None, T::ZERO);
@@ -92,36 +89,18 @@ pub fn categorical_ln<T: Float>(
         require(log < T::INFINITY, "a log-weight must not be NaN or +inf")?;
         if log - reference > T::of(16.0) {
             let shrink = math::exp(reference - log);
-            sum.total *= shrink;
-            sum.excess *= shrink;
+            sum.high *= shrink;
+            sum.low *= shrink;
             lasts_until *= shrink;
             reference = log;
         }
         let weight = math::exp(log - reference);
         if weight > T::ZERO {
             sum.add(weight);
-            if sum.total > lasts_until {
-                (chosen, lasts_until) = (Some(index), sum.total / unit(rng));
+            if sum.high > lasts_until {
+                (chosen, lasts_until) = (Some(index), sum.high / unit(rng));
             }
         }
     }
     chosen.ok_or(Error::Argument("at least one log-weight must be above -inf"))
-}
-
-/// Kahan's compensated sum, in which small weights still count after many others.
-#[derive(Default)]
-struct Sum<T> {
-    total: T,
-    /// What rounding has added to the total.
-    excess: T,
-}
-
-impl<T: Float> Sum<T> {
-    #[inline]
-    fn add(&mut self, term: T) {
-        let term = term - self.excess;
-        let total = self.total + term;
-        self.excess = (total - self.total) - term;
-        self.total = total;
-    }
 }

@@ -1,15 +1,25 @@
-//! Each mode's weight, centre and spread.
+//! Each mode's weight, centre and spread, from a tree of cuts at the valleys of the marginals.
 
-mod histogram;
+mod bins;
 mod regions;
-mod walkers;
+mod replicas;
 
 use super::parts::{Verdict, Watch, real};
 use super::{Chance, Counts, Ess};
 use crate::chain::Step;
 use crate::{Float, Problem};
 use regions::Region;
-use walkers::Walkers;
+use replicas::Replicas;
+
+// These were chosen.
+/// The fewest effective draws in each mode. A few brief visits do not show that a mode is light, only
+/// that it is hard to reach.
+const LEAST_VISITS: f64 = 10.0;
+/// The regions are reviewed each time that the run grows by one part in this many, and by this many draws.
+const REVIEW_GROWTH: u64 = 8;
+const REVIEW_DRAWS: u64 = 128;
+/// The draws between two counts of where the replicas are.
+const CENSUS_DRAWS: u64 = 64;
 
 /// One mode of a posterior, as [`Modes`] reports it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -56,7 +66,7 @@ pub struct Modes<T, const N: usize, const K: usize = 6> {
     overflowed: bool,
     /// The region of each draw since the last cut.
     visits: Counts<T, K>,
-    walkers: Walkers<K>,
+    replicas: Replicas<K>,
     /// The reviews that it will take to find again any cuts that were undone with a false one.
     reviews_owed: u8,
     /// The count at which the regions were last reviewed.
@@ -76,7 +86,7 @@ impl<T: Float, const N: usize, const K: usize> Modes<T, N, K> {
             cuts: 0,
             overflowed: false,
             visits: Counts::new(),
-            walkers: Walkers::UNSEEN,
+            replicas: Replicas::UNSEEN,
             reviews_owed: 0,
             reviewed: 0,
             watch: Watch::EMPTY,
@@ -126,8 +136,7 @@ impl<T: Float, const N: usize, const K: usize> Modes<T, N, K> {
                 centre: core::array::from_fn(|i| moments.mean(i).unwrap_or(T::NAN)),
                 spread: core::array::from_fn(|i| moments.sd(i).unwrap_or(T::NAN)),
             };
-            // A few brief visits do not show that a mode is light, only that it is hard to reach.
-            if mode.weight.probability * mode.weight.ess < T::of(10.0) {
+            if mode.weight.probability * mode.weight.ess < T::of(LEAST_VISITS) {
                 return Err(Problem::LowEss);
             }
             for other in &mut modes {
@@ -155,12 +164,12 @@ impl<T: Float, const N: usize, const K: usize> Modes<T, N, K> {
         verdict.check_ess(ess, real(self.count()), T::from_u32(self.watch.divergences));
     }
 
-    /// What the walkers' comings and goings allow any weight to be worth.
+    /// What the replicas' comings and goings allow any weight to be worth.
     fn most_ess(&self) -> T {
         let tallies = self.visits.counts.iter().zip(&self.visits.arrivals).enumerate();
         let heaviest = tallies.max_by_key(|&(_, (&count, _))| count);
         heaviest.map_or(T::INFINITY, |(region, (&count, &arrivals))| {
-            self.walkers.most_ess(region, real::<T>(count) / real(self.visits.count()), arrivals)
+            self.replicas.most_ess(region, real::<T>(count) / real(self.visits.count()), arrivals)
         })
     }
 
@@ -196,19 +205,21 @@ impl<T: Float, const N: usize, const K: usize> Modes<T, N, K> {
         self.errors.push(draw);
         self.watch.observe(step, *draw != self.last);
         self.last = *draw;
-        if self.count().wrapping_sub(self.reviewed) >= (self.reviewed / 8).max(128) {
+        if self.count().wrapping_sub(self.reviewed)
+            >= (self.reviewed / REVIEW_GROWTH).max(REVIEW_DRAWS)
+        {
             self.reviewed = self.count();
             self.review();
         }
     }
 
-    /// Counts a draw in the region `home`. It has arrived there only if its own walker was last seen
+    /// Counts a draw in the region `home`. It has arrived there only if its own replica was last seen
     /// elsewhere.
     fn visit(&mut self, home: usize, witness: T, step: &Step) {
-        self.visits.last = self.walkers.see(step.replica, home) as u32;
+        self.visits.last = self.replicas.see(step.replica, home) as u32;
         self.visits.add(Some(home), Some(witness), step);
-        if self.visits.count().is_multiple_of(64) {
-            self.walkers.take_census();
+        if self.visits.count().is_multiple_of(CENSUS_DRAWS) {
+            self.replicas.take_census();
         }
     }
 }

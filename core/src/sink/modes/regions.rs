@@ -1,8 +1,8 @@
 //! Cutting the space into regions where the draws have valleys, and undoing cuts that prove false.
 
 use super::Modes;
-use super::histogram::Histogram;
-use super::walkers::Walkers;
+use super::bins::Bins;
+use super::replicas::Replicas;
 use crate::Float;
 use crate::sink::Moments;
 
@@ -11,14 +11,14 @@ use crate::sink::Moments;
 pub(super) struct Region<T, const N: usize> {
     pub(super) cut: Cut<T>,
     pub(super) moments: Moments<T, N>,
-    pub(super) histograms: [Histogram<T>; N],
+    pub(super) histograms: [Bins<T>; N],
 }
 
 impl<T: Float, const N: usize> Region<T, N> {
     pub(super) const EMPTY: Self = Self {
-        cut: Cut { parent: 0, axis: 0, above: T::ZERO, evidence: Histogram::EMPTY },
+        cut: Cut { parent: 0, axis: 0, above: T::ZERO, evidence: Bins::EMPTY },
         moments: Moments::new(),
-        histograms: [Histogram::EMPTY; N],
+        histograms: [Bins::EMPTY; N],
     };
 }
 
@@ -30,7 +30,7 @@ pub(super) struct Cut<T> {
     pub(super) axis: usize,
     pub(super) above: T,
     /// The histogram that had the valley. It goes on filling, to show up a cut made by chance.
-    pub(super) evidence: Histogram<T>,
+    pub(super) evidence: Bins<T>,
 }
 
 impl<T: Float> Cut<T> {
@@ -69,9 +69,9 @@ impl<T: Float, const N: usize, const K: usize> Modes<T, N, K> {
             });
             let room = self.cuts.saturating_add(1);
             match cut {
-                None => histograms.iter_mut().for_each(Histogram::refit),
+                None => histograms.iter_mut().for_each(Bins::refit),
                 Some(cut) if room < K => {
-                    histograms.fill(Histogram::EMPTY);
+                    histograms.fill(Bins::EMPTY);
                     (self.regions[room].cut, self.cuts) = (cut, room);
                     self.recount();
                 }
@@ -83,14 +83,14 @@ impl<T: Float, const N: usize, const K: usize> Modes<T, N, K> {
     pub(super) fn keep_cuts(&mut self, cuts: usize) {
         (self.cuts, self.overflowed) = (cuts, false);
         for region in &mut self.regions {
-            region.histograms.fill(Histogram::EMPTY);
+            region.histograms.fill(Bins::EMPTY);
         }
         self.recount();
     }
 
     fn recount(&mut self) {
         self.visits.clear();
-        self.walkers = Walkers::UNSEEN;
+        self.replicas = Replicas::UNSEEN;
         self.regions.iter_mut().for_each(|region| region.moments.clear());
     }
 }

@@ -1,9 +1,12 @@
-//! One cell of a digest.
+//! One cell of a histogram.
 
 use crate::Float;
 
-/// How many draws a cell takes between inspections.
+/// How many draws a cell takes between inspections. Chosen.
 pub(super) const ROUND: u32 = 16;
+
+/// What a draw that joining would misplace costs, beside one that it only blurs. Chosen.
+const MISPLACED_COST: f64 = 4.0;
 
 /// Draws taken to be spread evenly from `low` to `high`. If those are equal, it is exact.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -25,19 +28,19 @@ impl<T: Float> Cell<T> {
         Self { low: x, high: x, counts: [0, 0, count] }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn weight(&self) -> u32 {
         let [early, middle, late] = self.counts;
         early.wrapping_add(middle).wrapping_add(late)
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn holds(&self, x: T) -> bool {
         x >= self.low && x <= self.high
     }
 
     /// Counts a draw, and says whether that ends a round.
-    #[inline(always)]
+    #[inline]
     pub fn count_one(&mut self) -> bool {
         self.counts[2] = self.counts[2].wrapping_add(1);
         self.counts[2].is_multiple_of(ROUND)
@@ -70,7 +73,6 @@ impl<T: Float> Cell<T> {
         [below, above]
     }
 
-    #[inline(never)]
     fn give_one(&mut self, other: &mut Self) {
         if let Some((from, to)) =
             self.counts.iter_mut().zip(&mut other.counts).find(|(from, _)| **from > 0)
@@ -88,13 +90,15 @@ impl<T: Float> Cell<T> {
     }
 
     /// What joining would lose: the weight of the union, and more if it is uneven.
-    #[inline(always)]
+    #[inline]
     pub fn loss_by_joining(&self, next: &Self) -> T {
         let own = T::from_u32(self.weight());
         let weight = own + T::from_u32(next.weight());
         // How many draws an even spread would put on the wrong side of an inner edge.
         let density = weight / (next.high - self.low);
         let misplaced = |edge: T| (density * (edge - self.low) - own).abs();
-        weight + T::of(4.0) * misplaced(self.high).at_least(misplaced(next.low)).at_most(weight)
+        weight
+            + T::of(MISPLACED_COST)
+                * misplaced(self.high).at_least(misplaced(next.low)).at_most(weight)
     }
 }

@@ -1,19 +1,18 @@
-//! Ranks and quantiles of the draws in one digest or several.
+//! Ranks and quantiles of the draws in one histogram or several.
 
-use super::Digest;
+use super::Histogram;
 use crate::Float;
 
-/// The draws of several digests, taken together without being copied.
+/// The draws of several histograms, taken together without being copied.
 pub(crate) struct Ranks<I>(pub I);
 
-impl<'a, T: Float, I: Iterator<Item = &'a Digest<T>> + Clone> Ranks<I> {
+impl<'a, T: Float, I: Iterator<Item = &'a Histogram<T>> + Clone> Ranks<I> {
     /// How many draws lie below `x`, and how many are known to equal it.
-    #[inline(never)]
     pub fn at(&self, x: T) -> (T, T) {
         let (mut below, mut equal) = (T::ZERO, T::ZERO);
-        for digest in self.0.clone() {
+        for histogram in self.0.clone() {
             let (mut whole, mut part) = (0_u32, T::ZERO);
-            for cell in digest.cells() {
+            for cell in histogram.cells() {
                 if cell.high < x {
                     whole = whole.wrapping_add(cell.weight());
                     continue;
@@ -22,11 +21,11 @@ impl<'a, T: Float, I: Iterator<Item = &'a Digest<T>> + Clone> Ranks<I> {
                 if cell.low < x {
                     part = weight * cell.share_below(x);
                 } else if cell.high == x {
-                    equal += weight * digest.stride();
+                    equal += weight * histogram.stride();
                 }
                 break;
             }
-            below += (T::from_u32(whole) + part) * digest.stride();
+            below += (T::from_u32(whole) + part) * histogram.stride();
         }
         (below, equal)
     }
@@ -37,17 +36,16 @@ impl<'a, T: Float, I: Iterator<Item = &'a Digest<T>> + Clone> Ranks<I> {
     }
 
     /// The value with a share `p` of the draws below it, if there are draws and all are finite.
-    #[inline(never)]
     pub fn quantile(&self, p: T) -> Option<T> {
-        if !(p >= T::ZERO && p <= T::ONE) || self.0.clone().any(|digest| digest.spoilt) {
+        if !(p >= T::ZERO && p <= T::ONE) || self.0.clone().any(|histogram| histogram.spoilt) {
             return None;
         }
         // Rank is linear between edges of cells, so find the edges on either side of the answer.
         let rank = p * self.total();
         let is_under = |edge: T| self.at(edge).0 <= rank;
         let (mut low, mut high) = (T::NEG_INFINITY, T::INFINITY);
-        for digest in self.0.clone() {
-            let cells = digest.cells();
+        for histogram in self.0.clone() {
+            let cells = histogram.cells();
             let next = cells.partition_point(|cell| is_under(cell.low));
             for cell in cells.iter().skip(next.saturating_sub(1)).take(2) {
                 for edge in [cell.low, cell.high] {

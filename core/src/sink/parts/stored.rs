@@ -1,11 +1,12 @@
 //! Snapshots of the estimators. Their floats may be anything, since draws may be.
 
+use super::batch_means::{LEVELS, Level};
 use super::cell::Cell;
-use super::digest::{CELLS, FULL};
-use super::ladder::{LEVELS, Level};
+use super::histogram::{CELLS, FULL};
 use super::sums::block_length;
 use super::watch::Signs;
-use super::{Digest, Ladder, Product, Reports, Sums, Watch, Wide};
+use super::{BatchMeans, Histogram, Product, Reports, Sums, Watch};
+use crate::math::CompensatedSum;
 use crate::snapshot::{Layout, Reader, Stored, Writer};
 use crate::{Float, stored};
 
@@ -35,7 +36,7 @@ macro_rules! stored_flags {
 stored_flags!(Reports, Signs);
 
 stored!(impl[] Watch as "watch" { count, moves, hold, longest_hold, divergences, target_version, reports, signs });
-stored!(impl[T: Float] Wide<T> as "wide" { high, low });
+stored!(impl[T: Float] CompensatedSum<T> as "wide" { high, low });
 stored!(impl[T: Float] Product<T> as "product" { folded, block });
 stored!(impl[T: Float] Level<T> as "level" { mean, squares, jumps, last });
 stored!(impl[T: Float] Cell<T> as "cell" { low, high, counts });
@@ -67,21 +68,21 @@ impl<T: Float> Sums<T> {
     }
 }
 
-impl<T: Float> Stored for Ladder<T> {
+impl<T: Float> Stored for BatchMeans<T> {
     const LAYOUT: Layout =
         Layout::named("ladder").room::<([u32; 3], [T; 2])>(1).room::<Level<T>>(LEVELS);
 
     fn write(&self, writer: &mut Writer<'_>) {
-        ([self.span, self.batches, self.filled], [self.origin, self.sum]).write(writer);
+        ([self.last_index, self.batches, self.filled], [self.origin, self.sum]).write(writer);
         let levels = self.levels.iter().take(levels_in_use(self.batches));
         levels.for_each(|level| level.write(writer));
     }
 
     fn read(&mut self, reader: &mut Reader<'_>) {
-        let span = reader.load(&mut self.span);
+        let last_index = reader.load(&mut self.last_index);
         let batches = reader.load(&mut self.batches);
-        reader.require(span & span.wrapping_add(1) == 0 && batches < 1 << LEVELS);
-        reader.load_if(&mut self.filled, |filled| filled <= span);
+        reader.require(last_index & last_index.wrapping_add(1) == 0 && batches < 1 << LEVELS);
+        reader.load_if(&mut self.filled, |filled| filled <= last_index);
         self.origin.read(reader);
         self.sum.read(reader);
         for (index, level) in self.levels.iter_mut().enumerate() {
@@ -98,7 +99,7 @@ fn levels_in_use(batches: u32) -> usize {
     (u32::BITS - batches.leading_zeros()) as usize
 }
 
-impl<T: Float> Stored for Digest<T> {
+impl<T: Float> Stored for Histogram<T> {
     const LAYOUT: Layout =
         Layout::named("digest").room::<(bool, u32, [u16; 2], u8)>(1).room::<Cell<T>>(CELLS - 2);
 

@@ -1,26 +1,12 @@
 //! A mean and a variance that stay accurate in `f32` over any number of draws.
+//!
+//! Draws are summed in short blocks about the running mean, and each block is merged into compensated
+//! totals. Source of the merge: Chan, Golub and LeVeque (1983), "Algorithms for computing the sample
+//! variance: analysis and recommendations".
 
 use super::real;
 use crate::Float;
-
-/// A number held as two floats, so that it can take increments far below its last bit.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "defmt", derive(defmt::Format))]
-pub(crate) struct Wide<T> {
-    pub high: T,
-    pub low: T,
-}
-
-impl<T: Float> Wide<T> {
-    pub const ZERO: Self = Self { high: T::ZERO, low: T::ZERO };
-
-    pub fn add(&mut self, increment: T) {
-        let rest = self.low + increment;
-        let high = self.high + rest;
-        self.low = rest - (high - self.high);
-        self.high = high;
-    }
-}
+use crate::math::CompensatedSum;
 
 /// The covariance of two quantities, or the variance of one.
 ///
@@ -28,16 +14,16 @@ impl<T: Float> Wide<T> {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub(crate) struct Product<T> {
-    pub(super) folded: Wide<T>,
+    pub(super) folded: CompensatedSum<T>,
     /// The open block's sum of products of offsets.
     pub block: T,
 }
 
 impl<T: Float> Product<T> {
-    pub const EMPTY: Self = Self { folded: Wide::ZERO, block: T::ZERO };
+    pub const EMPTY: Self = Self { folded: CompensatedSum::ZERO, block: T::ZERO };
 
     /// Takes in the open block by Chan's update, before `a` and `b` do, and gives the result.
-    #[inline(always)]
+    #[inline]
     pub fn fold(&mut self, a: &Sums<T>, b: &Sums<T>, count: u64) -> T {
         let (length, count) = (block_length::<T>(count), real::<T>(count));
         let (sum_a, sum_b) = (a.centred(length), b.centred(length));
@@ -50,18 +36,18 @@ impl<T: Float> Product<T> {
 }
 
 /// The moments of one quantity. Its owner counts the draws.
-///
-/// Draws are summed in short blocks about the running mean, and the blocks are folded in.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub(crate) struct Sums<T> {
-    pub(super) mean: Wide<T>,
+    pub(super) mean: CompensatedSum<T>,
     /// The open block's sum of offsets.
     pub(super) sum: T,
     pub(super) square: Product<T>,
 }
 
-const BLOCK: u32 = 64;
+/// The draws in a block. Chosen: few enough for a plain sum to stay within 1e-6 in `f32`, and enough to
+/// make merging cheap. Snapshots of covariances depend on it.
+pub(super) const BLOCK: u32 = 64;
 
 /// How many of `count` draws are in the open block.
 pub(super) fn block_length<T: Float>(count: u64) -> T {
@@ -69,16 +55,17 @@ pub(super) fn block_length<T: Float>(count: u64) -> T {
 }
 
 impl<T: Float> Sums<T> {
-    pub const EMPTY: Self = Self { mean: Wide::ZERO, sum: T::ZERO, square: Product::EMPTY };
+    pub const EMPTY: Self =
+        Self { mean: CompensatedSum::ZERO, sum: T::ZERO, square: Product::EMPTY };
 
     /// Whether [`open`](Self::open) must come before the draw that follows `count` others.
-    #[inline(always)]
+    #[inline]
     pub fn is_due(count: u64) -> bool {
         (count as u32).is_multiple_of(BLOCK)
     }
 
     /// Starts the block whose first draw will be `x`.
-    #[inline(always)]
+    #[inline]
     pub fn open(&mut self, x: T, count: u64) {
         if count == 0 {
             self.mean.high = x;
@@ -87,12 +74,12 @@ impl<T: Float> Sums<T> {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn offset(&self, x: T) -> T {
         x - self.mean.high
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn add(&mut self, x: T) {
         let offset = self.offset(x);
         self.sum += offset;
@@ -108,12 +95,12 @@ impl<T: Float> Sums<T> {
     }
 
     /// The open block's sum about the mean in full, low part included.
-    #[inline(always)]
+    #[inline]
     fn centred(&self, length: T) -> T {
         self.sum - length * self.mean.low
     }
 
-    #[inline(always)]
+    #[inline]
     fn fold(&mut self, count: u64) {
         let before = *self;
         self.square.fold(&before, &before, count);

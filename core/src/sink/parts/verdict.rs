@@ -25,6 +25,9 @@ const HEADROOM: f64 = 1e5;
 /// squared step to the variance, which is then 0.5% of it.
 const LEAST_GRID_STEPS: f64 = 4.0;
 
+/// The R-hat that always passes, as Vehtari et al. (2021) advise.
+const SOUND_RHAT: f64 = 1.01;
+
 /// The root cause among the problems found so far.
 #[derive(Default)]
 pub(crate) struct Verdict {
@@ -79,4 +82,14 @@ impl Verdict {
 /// Whether `ess` is enough for an answer. NaN is not.
 pub(crate) fn is_enough<T: Float>(ess: T) -> bool {
     ess >= T::from_u32(LEAST_ESS)
+}
+
+/// Whether `rhat` is too high, and the `chi_square` of the scatter behind it is beyond chance.
+pub(crate) fn is_disagreement<T: Float>(rhat: T, chi_square: T, freedom: T) -> bool {
+    !(rhat <= T::of(SOUND_RHAT) || chi_square <= chance_limit(freedom))
+}
+
+/// A fit to the value that χ² with these degrees of `freedom` exceeds about once in 5,000 times.
+pub(crate) fn chance_limit<T: Float>(freedom: T) -> T {
+    freedom + T::of(5.5) * math::sqrt(freedom) + T::of(7.5)
 }

@@ -35,7 +35,7 @@ bitflags::bitflags! {
         /// A draw that differed from the one before.
         const CHANGED = 1 << 5;
         const OUTSIDE = 1 << 6;
-        /// A log-density whose last bit is worth 1/8 or more, and one whose last bit is not.
+        /// A log-density whose last bit is worth 1/8 or more, which is chosen, and one whose last bit is not.
         const COARSE = 1 << 7;
         const FINE = 1 << 8;
     }
@@ -43,7 +43,7 @@ bitflags::bitflags! {
 
 impl Signs {
     /// Reads the bits of the log-density, so that neither float type's arithmetic is linked.
-    #[inline(always)]
+    #[inline]
     fn of_density(step: &Step) -> Self {
         let (size, coarse, infinite) = match (step.log_density::<f32>(), step.log_density::<f64>())
         {
@@ -90,7 +90,7 @@ impl Watch {
     };
 
     /// Notes a step, and whether its draw `differs` from the last.
-    #[inline(always)]
+    #[inline]
     pub fn observe(&mut self, step: &Step, differs: bool) {
         let Outcome { proposed, accepted, events } = step.outcome;
         let sign = |sign: Signs, seen: bool| Signs(sign.0 * u16::from(seen));
@@ -118,7 +118,7 @@ impl Watch {
         self.reports.set(Reports::TOO_SHORT, self.count < step.status.least_draws.into());
     }
 
-    #[inline(always)]
+    #[inline]
     fn has(&self, sign: Signs) -> bool {
         self.signs.contains(sign)
     }

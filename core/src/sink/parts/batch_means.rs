@@ -1,11 +1,27 @@
-//! The error of a mean of correlated draws, from batch means at every scale.
+//! The error of a mean of correlated draws, by dyadic batch means.
+//!
+//! The draws are averaged in batches of 1, 2, 4 and so on. Batches that are much longer than the
+//! autocorrelation time have nearly independent means, whose scatter gives the error. Source: Flyvbjerg
+//! and Petersen (1989), "Error estimates on averages of correlated data". Here the size is the one just
+//! past the last that shows correlation, and what correlation is left between neighbours is added in.
 
 use super::real;
 use crate::{Float, math};
 
+/// The number of batch sizes, which keeps at least 2,048 of the shortest. Snapshots depend on it.
 pub(super) const LEVELS: usize = 12;
+
+// These four were chosen on AR(1) series with ρ from 0 to 0.999, and on Metropolis chains.
 /// The fewest batches whose correlation is worth testing.
 const TESTABLE: u32 = 16;
+/// A correlation counts if it exceeds both this many of its standard errors, and this size.
+const SIGNIFICANT: f64 = 2.5;
+const NOTABLE: f64 = 0.2;
+/// The least share of the batch means' variance that a negative correlation may leave.
+const LEAST_SHARE: f64 = 0.3;
+
+/// The most effective draws that one draw may be worth. Chosen, for draws that cancel exactly.
+const MOST_PER_DRAW: f64 = 20.0;
 
 /// The means of consecutive batches of one size.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -31,46 +47,45 @@ impl<T: Float> Level<T> {
 
 /// Levels of batch means, each with batches twice as long as the last.
 ///
-/// The finest level is dropped when it fills, so the ladder follows a run of any length and most
+/// The finest level is dropped when it fills, so it follows a run of any length and most
 /// draws cost one addition.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
-pub(crate) struct Ladder<T> {
+pub(crate) struct BatchMeans<T> {
     pub(super) levels: [Level<T>; LEVELS],
     /// What is taken from every draw, to keep the sums small.
     pub(super) origin: T,
     /// The sum and the length of the unfinished batch.
     pub(super) sum: T,
     pub(super) filled: u32,
-    /// The length of the finest batches, less 1.
-    pub(super) span: u32,
+    /// The index of the last draw in a batch of the finest level.
+    pub(super) last_index: u32,
     /// How many batches the finest level has.
     pub(super) batches: u32,
 }
 
-impl<T: Float> Ladder<T> {
+impl<T: Float> BatchMeans<T> {
     pub const EMPTY: Self = Self {
         levels: [Level::EMPTY; LEVELS],
         origin: T::ZERO,
         sum: T::ZERO,
         filled: 0,
-        span: 0,
+        last_index: 0,
         batches: 0,
     };
 
-    #[inline(always)]
+    #[inline]
     pub fn add(&mut self, x: T) {
         self.sum += x - self.origin;
-        if self.filled < self.span {
+        if self.filled < self.last_index {
             self.filled += 1;
         } else {
             self.close_batch();
         }
     }
 
-    #[inline(never)]
     fn close_batch(&mut self) {
-        let mut value = self.sum / (T::from_u32(self.span) + T::ONE);
+        let mut value = self.sum / (T::from_u32(self.last_index) + T::ONE);
         (self.sum, self.filled) = (T::ZERO, 0);
         if self.batches == 0 {
             (self.origin, value) = (value, T::ZERO);
@@ -106,7 +121,7 @@ impl<T: Float> Ladder<T> {
             core::mem::swap(level, &mut coarser);
         }
         self.batches >>= 1;
-        self.span = self.span << 1 | 1;
+        self.last_index = self.last_index << 1 | 1;
     }
 
     /// How many independent draws would give as good a mean as these `count` of this `variance`.
@@ -114,7 +129,7 @@ impl<T: Float> Ladder<T> {
     /// It is NaN for a constant, and for fewer than four draws.
     pub fn ess(&self, count: u64, variance: T) -> T {
         let (mut chosen, mut too_short) = (0, false);
-        // How many levels in a row have been correlated. Those finer than the ladder's count as such.
+        // How many levels in a row have been correlated. Those already dropped count as such.
         let mut run = 2;
         let mut batches = self.batches;
         for (index, level) in self.levels.iter().enumerate() {
@@ -122,7 +137,8 @@ impl<T: Float> Ladder<T> {
                 break;
             }
             let correlation = level.correlation();
-            let notable = (T::of(2.5) / math::sqrt(T::from_u32(batches))).at_least(T::of(0.2));
+            let notable =
+                (T::of(SIGNIFICANT) / math::sqrt(T::from_u32(batches))).at_least(T::of(NOTABLE));
             let is_correlated = correlation > notable;
             // With so few batches one level alone is too often correlated by chance, and two levels
             // too often to refuse a run for.
@@ -144,12 +160,12 @@ impl<T: Float> Ladder<T> {
         let three = T::of(3.0);
         let long_run = ((three * level.squares / m - level.jumps / (m - T::ONE))
             / (T::ONE - three / m))
-            .at_least(T::of(0.3) * level.squares / (m - T::ONE));
-        let length = (T::from_u32(self.span) + T::ONE) * T::from_u32(1 << chosen);
+            .at_least(T::of(LEAST_SHARE) * level.squares / (m - T::ONE));
+        let length = (T::from_u32(self.last_index) + T::ONE) * T::from_u32(1 << chosen);
         let count = real::<T>(count);
         let ess = variance / long_run * (count / length);
         // Where even the longest batches are correlated, only their number can be vouched for.
-        let ceiling = if too_short { m + m } else { count * T::of(20.0) };
+        let ceiling = if too_short { m + m } else { count * T::of(MOST_PER_DRAW) };
         if ess > ceiling { ceiling } else { ess }
     }
 }

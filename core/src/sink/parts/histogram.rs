@@ -1,12 +1,27 @@
-//! The distribution of one quantity, as counts in a few dozen adaptive cells.
+//! The distribution of one quantity, as an adaptive histogram of a few dozen cells.
+//!
+//! A new value gets a cell of its own and two neighbours are joined to pay for it, as in Ben-Haim and
+//! Tom-Tov (2010), "A streaming parallel decision tree algorithm". Here a cell is an interval, so that
+//! most draws are only counted, and cells are kept lighter in the tails.
 
 use super::cell::{Cell, ROUND};
 use crate::Float;
 use core::hint::select_unpredictable;
 
+/// The number of cells, of which two are kept free for a split. Snapshots depend on it.
 pub(super) const CELLS: usize = 48;
 /// The number of draws at which the counts are halved, so that they never wrap.
 pub(super) const FULL: u32 = 1 << 31;
+
+// The rest were chosen, and are held to the rank errors in the tests of quantiles.
+/// A cell is split once it holds this many 256ths of the draws: the first figure at either end, and
+/// one more for each cell further in, up to the second.
+const END_LIMIT: u32 = 3;
+const MIDDLE_LIMIT: u32 = 14;
+/// A cell stretches by up to this share of its width to take in a draw.
+const STRETCH: f64 = 0.125;
+/// Joining at rank q costs in proportion to 1 / (q (1 − q) + this).
+const TAIL_FLOOR: f64 = 0.002;
 
 /// Disjoint cells in rising order.
 ///
@@ -15,7 +30,7 @@ pub(super) const FULL: u32 = 1 << 31;
 /// joined. That grows ever rarer in a settled chain, yet follows one into a new region at once.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
-pub(crate) struct Digest<T> {
+pub(crate) struct Histogram<T> {
     /// After the first draw, those not in use are `Cell::UNUSED`.
     pub(super) cells: [Cell<T>; CELLS],
     pub(super) len: u8,
@@ -27,7 +42,7 @@ pub(crate) struct Digest<T> {
     pub(super) to_skip: u16,
 }
 
-impl<T: Float> Digest<T> {
+impl<T: Float> Histogram<T> {
     pub const EMPTY: Self = Self {
         cells: [Cell::point(T::ZERO, 0); CELLS],
         len: 0,
@@ -44,12 +59,12 @@ impl<T: Float> Digest<T> {
         (self.skip, self.to_skip) = (0, 0);
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn cells(&self) -> &[Cell<T>] {
         self.cells.get(..self.len.into()).unwrap_or(&[])
     }
 
-    #[inline(always)]
+    #[inline]
     fn cells_mut(&mut self) -> &mut [Cell<T>] {
         self.cells.get_mut(..self.len.into()).unwrap_or(&mut [])
     }
@@ -99,7 +114,6 @@ impl<T: Float> Digest<T> {
     }
 
     /// Where the [`nearest`] cell is.
-    #[inline(never)]
     fn find(&self, x: T) -> usize {
         self.cells.partition_point(|cell| cell.low <= x).saturating_sub(1)
     }
@@ -120,15 +134,14 @@ impl<T: Float> Digest<T> {
     }
 
     /// Splits the cell that has just counted `x` around it, if the cell is too heavy.
-    #[inline(never)]
     fn inspect(&mut self, x: T) {
         let index = self.find(x);
         let Some(mut cell) = self.cells.get(index).copied() else {
             return;
         };
-        // The limit is about 1% of the draws at either end, and 5.5% in the middle.
-        let depth = index.min(usize::from(self.len).wrapping_sub(index + 1)).min(11);
-        let limit = self.counted / 256 * (depth as u32 + 3) + ROUND / 2;
+        let depth = index.min(usize::from(self.len).wrapping_sub(index + 1)) as u32;
+        let limit =
+            self.counted / 256 * END_LIMIT.saturating_add(depth).min(MIDDLE_LIMIT) + ROUND / 2;
         if cell.weight() > limit && cell.low < cell.high {
             cell.counts[2] = cell.counts[2].wrapping_sub(1);
             let [below, above] = cell.split(x);
@@ -153,8 +166,8 @@ impl<T: Float> Digest<T> {
         }
         let index = self.find(x);
         for cell in self.cells_mut().iter_mut().skip(index).take(2) {
-            let reach = T::of(0.125) * (cell.high - cell.low);
-            if x > cell.low - reach && x < cell.high + reach {
+            let margin = T::of(STRETCH) * (cell.high - cell.low);
+            if x > cell.low - margin && x < cell.high + margin {
                 (cell.low, cell.high) = (cell.low.at_most(x), cell.high.at_least(x));
                 if cell.count_one() {
                     self.inspect(x);
@@ -170,7 +183,6 @@ impl<T: Float> Digest<T> {
     }
 
     /// Joins the neighbours that lose least, sparing the tails, until two cells are free.
-    #[inline(never)]
     fn make_room(&mut self) {
         let total = self.counted() + T::ONE;
         let (Some(first), Some(last)) = (self.cells().first(), self.cells().last()) else {
@@ -184,7 +196,8 @@ impl<T: Float> Digest<T> {
                 let loss = left.loss_by_joining(right);
                 // A wide gap is kept even between light cells: beyond it may lie a new mode.
                 let gap = ((right.low - left.high) / range).at_most(T::ONE);
-                let cost = loss * loss / (before * (total - before) + T::of(0.002) * total * total)
+                let cost = loss * loss
+                    / (before * (total - before) + T::of(TAIL_FLOOR) * total * total)
                     + gap * gap;
                 if cost < least {
                     (cheapest, least) = (index, cost);
@@ -197,7 +210,6 @@ impl<T: Float> Digest<T> {
         }
     }
 
-    #[inline(never)]
     fn insert(&mut self, mut new: Cell<T>) {
         if new.weight() > 0 {
             self.len = self.len.wrapping_add(1);
@@ -208,7 +220,6 @@ impl<T: Float> Digest<T> {
         }
     }
 
-    #[inline(never)]
     fn remove(&mut self, index: usize) {
         let mut next = Cell::UNUSED;
         for cell in self.cells_mut().get_mut(index..).unwrap_or(&mut []).iter_mut().rev() {
@@ -219,9 +230,9 @@ impl<T: Float> Digest<T> {
 }
 
 /// The last cell that starts at or below `x`, or else the first, found with no branch.
-#[inline(always)]
+#[inline]
 fn nearest<T: Float>(cells: &mut [Cell<T>; CELLS], x: T) -> Option<&mut Cell<T>> {
-    #[inline(always)]
+    #[inline]
     fn halve<T: Float>(cells: &mut [Cell<T>], x: T) -> Option<&mut [Cell<T>]> {
         let (lower, upper) = cells.split_at_mut_checked(cells.len() / 2)?;
         Some(select_unpredictable(upper.first()?.low <= x, upper, lower))
@@ -240,12 +251,13 @@ mod tests {
 
     #[test]
     fn counts_are_halved_before_they_wrap() {
-        let mut digest = Digest::<f32>::EMPTY;
-        digest.add(1.0);
-        (digest.cells[0].counts, digest.counted) = ([FULL / 4, FULL / 4, FULL / 2 - 1], FULL - 1);
-        digest.add(1.0);
-        (0..1_000).for_each(|_| digest.add(2.0));
-        assert_eq!(digest.cells()[0].counts, [FULL / 4, FULL / 4, 0]);
-        assert_eq!(Ranks(core::iter::once(&digest)).at(2.0), (FULL as f32, 1_000.0));
+        let mut histogram = Histogram::<f32>::EMPTY;
+        histogram.add(1.0);
+        (histogram.cells[0].counts, histogram.counted) =
+            ([FULL / 4, FULL / 4, FULL / 2 - 1], FULL - 1);
+        histogram.add(1.0);
+        (0..1_000).for_each(|_| histogram.add(2.0));
+        assert_eq!(histogram.cells()[0].counts, [FULL / 4, FULL / 4, 0]);
+        assert_eq!(Ranks(core::iter::once(&histogram)).at(2.0), (FULL as f32, 1_000.0));
     }
 }

@@ -1,14 +1,28 @@
-//! A small histogram that finds its own range, and the valleys in it.
+//! A small histogram with bins of one width, which finds its own range, and the valleys in it.
 
 use crate::Float;
+use crate::sink::parts::valley::{BINS, DEPTH, rims};
 
-const BINS: usize = 32;
-/// The fewest values in a bin that can be the peak of a mode.
-const LEAST_PEAK: u32 = 20;
+// These were chosen, and are held to the tests of `Modes`.
+/// A valley must be this deep to be cut, so that chance does not make a borderline one come and go.
+const CUT_DEPTH: f64 = 2.0 * DEPTH;
+/// In the search for a cut, each bin is padded by one value in this many. The longer the run, the
+/// taller the clumps that single trips into a tail leave.
+const VALUES_PER_PADDING: u32 = 4_096;
+/// The body of the values leaves out one in this many at each end.
+const VALUES_PER_OUTLIER: u32 = 100;
+/// The range shrinks to the body if that fills at most this many bins, and under one value in this
+/// many has missed the bins.
+const SQUEEZED_BINS: f64 = 12.0;
+const VALUES_PER_MISS_TO_SHRINK: u32 = 20;
+/// The range grows if the misses could be a mode's peak, and are over one value in this many.
+const VALUES_PER_MISS_TO_GROW: u32 = 1_000;
+/// The bins that a new range leaves spare at each end.
+const SPARE_BINS: f64 = 2.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
-pub(super) struct Histogram<T> {
+pub(super) struct Bins<T> {
     bins: [u16; BINS],
     /// How many values missed the bins.
     missed: u16,
@@ -19,7 +33,7 @@ pub(super) struct Histogram<T> {
     extremes: Option<(T, T)>,
 }
 
-impl<T: Float> Histogram<T> {
+impl<T: Float> Bins<T> {
     pub(super) const EMPTY: Self =
         Self { bins: [0; BINS], missed: 0, low: T::ZERO, scale: T::ZERO, extremes: None };
 
@@ -56,7 +70,7 @@ impl<T: Float> Histogram<T> {
             let mut sum = 0_u32;
             let within = bins.take_while(|&&count| {
                 sum = sum.saturating_add(count.into());
-                sum <= total / 100
+                sum <= total / VALUES_PER_OUTLIER
             });
             T::from_u32(within.count() as u32)
         };
@@ -64,43 +78,38 @@ impl<T: Float> Histogram<T> {
         let last = T::from_u32(BINS as u32) - tail(&mut self.bins.iter().rev());
         let missed = u32::from(self.missed);
         let (least, most) = match self.extremes {
-            _ if total > 20 * missed && last - first <= T::of(12.0) => {
+            _ if total > VALUES_PER_MISS_TO_SHRINK * missed
+                && last - first <= T::of(SQUEEZED_BINS) =>
+            {
                 (self.value_at(first), self.value_at(last))
             }
-            Some(extremes) if missed >= LEAST_PEAK && missed > total / 1_000 => extremes,
+            Some(extremes)
+                if missed >= CUT_DEPTH as u32 && missed > total / VALUES_PER_MISS_TO_GROW =>
+            {
+                extremes
+            }
             _ => return,
         };
         let width = most - least;
         if width > T::ZERO {
-            self.low = least - width * T::of(2.0 / 28.0);
-            self.scale = T::of(28.0) / width;
+            const USED_BINS: f64 = BINS as f64 - 2.0 * SPARE_BINS;
+            self.low = least - width * T::of(SPARE_BINS / USED_BINS);
+            self.scale = T::of(USED_BINS) / width;
             (self.bins, self.missed) = ([0; BINS], 0);
         }
     }
 
-    /// For each bin, with `padding` added, how many times higher the lower of the peaks on its two
-    /// sides is.
+    /// How many times higher each bin's rim is than the bin with `padding` added.
     fn contrasts(&self, padding: u32) -> impl Iterator<Item = T> {
-        let (mut afters, mut peak) = (self.bins, 0);
-        for after in afters.iter_mut().rev() {
-            peak = peak.max(*after);
-            *after = peak;
-        }
-        let mut before = 0;
-        self.bins.iter().zip(afters).map(move |(&count, after)| {
-            before = before.max(count);
-            T::from_u32(before.min(after).into())
-                / T::from_u32(padding.saturating_add(count.into()))
-        })
+        let heights = self.bins.map(|count| T::from_u32(count.into()));
+        let bins = rims(&heights).into_iter().zip(heights);
+        bins.map(move |(rim, height)| rim / (height + T::from_u32(padding)))
     }
 
-    /// The middle of the deepest valley, if it is deep enough to part two modes.
-    ///
-    /// The marginal of a thin ring has a contrast of 6, and that of one skewed or curved mode less.
+    /// The middle of the deepest valley, if it is deep enough to cut.
     pub(super) fn valley(&self) -> Option<T> {
-        let (mut deepest, mut first, mut length) = (T::from_u32(LEAST_PEAK), 0, 0);
-        // The longer the run, the taller the clumps that single trips into a tail leave.
-        let padding = 1 + self.total() / 4_096;
+        let (mut deepest, mut first, mut length) = (T::of(CUT_DEPTH), 0, 0);
+        let padding = 1 + self.total() / VALUES_PER_PADDING;
         for (contrast, bin) in self.contrasts(padding).zip(0..) {
             if contrast > deepest {
                 (deepest, first, length) = (contrast, bin, 1);
@@ -112,10 +121,9 @@ impl<T: Float> Histogram<T> {
         (length > 0).then(|| self.value_at(middle))
     }
 
-    /// Whether the valley found at `x` is still there. It may fill by half, so that chance does not
-    /// make a borderline one come and go.
+    /// Whether the valley found at `x` is still there.
     pub(super) fn dips_at(&self, x: T) -> bool {
         let bin = ((x - self.low) * self.scale).to_u32() as usize;
-        self.contrasts(1).nth(bin) > Some(T::from_u32(LEAST_PEAK / 2))
+        self.contrasts(1).nth(bin) > Some(T::of(DEPTH))
     }
 }

@@ -1,0 +1,24 @@
+//! What counts as a valley between two modes, in a histogram with bins of one width.
+
+use crate::Float;
+
+/// The number of bins. Chosen.
+pub(crate) const BINS: usize = 32;
+
+/// A bin is in a valley if its rim is over this many times as high. Chosen to clear the dip in the
+/// marginal of a thin ring, which is 6. Two equal normals pass it at 5 sd apart.
+pub(crate) const DEPTH: f64 = 10.0;
+
+/// Each bin's rim: the lower of the highest bins on its two sides, itself included.
+pub(crate) fn rims<T: Float>(heights: &[T; BINS]) -> [T; BINS] {
+    let (mut rims, mut left, mut right) = (*heights, T::ZERO, T::ZERO);
+    for rim in rims.iter_mut().rev() {
+        right = right.at_least(*rim);
+        *rim = right;
+    }
+    for (rim, &height) in rims.iter_mut().zip(heights) {
+        left = left.at_least(height);
+        *rim = rim.at_most(left);
+    }
+    rims
+}
