@@ -32,7 +32,13 @@ enum Command {
     /// The models to quote figures from, and never to tune on
     HeldOut(Ground),
     /// NIST's regressions, from the folder that NIST names
-    Nist(Seeds),
+    Nist {
+        #[command(flatten)]
+        seeds: Seeds,
+        /// Sample the noise's sd as one more parameter, rather than integrating it out
+        #[arg(long)]
+        sample_noise: bool,
+    },
     /// Evaluations on calibrate, and on the models in the folder that POSTERIORDB names
     Cost(Seeds),
 }
@@ -150,8 +156,8 @@ fn main() -> Result<ExitCode> {
     let passed = match command {
         Command::Tuning(ground) => ground.run(&select(tuning::subjects()), verbose)?,
         Command::HeldOut(ground) => ground.run(&select(held_out::subjects()), verbose)?,
-        Command::Nist(Seeds { seeds }) => {
-            nist::run(folder("NIST")?.as_ref(), wanted, seeds, verbose)?
+        Command::Nist { seeds: Seeds { seeds }, sample_noise } => {
+            nist::run(folder("NIST")?.as_ref(), wanted, seeds, sample_noise, verbose)?
         }
         Command::Cost(Seeds { seeds }) => {
             folder("POSTERIORDB").and_then(|_| cost::run(wanted, seeds))?

@@ -3,14 +3,14 @@
 //! The folder holds a `NAME.csv` of `x,y` for each, and a `reference.csv` with each parameter's start,
 //! bounds and posterior quantiles. The prior is flat within the bounds. The noise is normal with an
 //! unknown sd, flat in its logarithm and integrated out, so that m residuals whose squares sum to S
-//! have the log-density −(m/2) ln S.
+//! have the log-density −(m/2) ln S. It can be sampled instead, as a last parameter.
 
 use crate::model::square;
 use crate::sampler;
 use crate::table::{self, Tally};
 use crate::trial::Mode;
 use anyhow::{Context, Result, ensure};
-use chainless::Constraint::Between;
+use chainless::Constraint::{Between, Positive};
 use chainless::math::{atan, exp, ln, powf};
 use serde::{Deserialize, de::DeserializeOwned};
 use std::{f32::consts::PI, ops::Range, path::Path};
@@ -46,7 +46,7 @@ fn polynomial(coefficients: &[f32], x: f32) -> f32 {
 struct Row {
     problem: String,
     parameter: String,
-    /// These three are blank for the noise, which is not sampled.
+    /// These three are blank for the noise.
     start: Option<f32>,
     low: Option<f32>,
     high: Option<f32>,
@@ -79,6 +79,7 @@ pub fn run(
     folder: &Path,
     wanted: impl Fn(&str) -> bool,
     seeds: Range<u64>,
+    sample_noise: bool,
     verbose: bool,
 ) -> Result<bool> {
     let reference: Vec<Row> = read(folder, "reference")?;
@@ -86,15 +87,24 @@ pub fn run(
     table::print_heading();
     for (name, curve) in MILD.into_iter().chain(CURVED).filter(|(name, _)| wanted(name)) {
         let readings: Vec<(f32, f32)> = read(folder, name)?;
-        let density = |b: &[f32]| {
-            let squares: f32 = readings.iter().map(|&(x, y)| square(y - curve(b, x))).sum();
-            -0.5 * readings.len() as f32 * ln(squares)
+        let count = readings.len() as f32;
+        let squares =
+            |b: &[f32]| readings.iter().map(|&(x, y)| square(y - curve(b, x))).sum::<f32>();
+        let density = |x: &[f32]| match x {
+            &[ref b @ .., sigma] if sample_noise => {
+                -0.5 * squares(b) / square(sigma) - (count + 1.0) * ln(sigma)
+            }
+            b => -0.5 * count * ln(squares(b)),
         };
-        let declare = |row: &Row| Some((row.start?, Between(row.low?, row.high?)));
-        let rows = reference.iter().filter(|row| row.problem == name);
-        let (rows, parameters): (Vec<_>, Vec<_>) =
-            rows.filter_map(|row| Some((row, declare(row)?))).unzip();
-        ensure!(!rows.is_empty(), "reference.csv has no parameters for {name}");
+        // The last row is the noise's, and is judged only if there is an estimate to go with it.
+        let rows: Vec<_> = reference.iter().filter(|row| row.problem == name).collect();
+        let declare = |row: &&Row| Some((row.start?, Between(row.low?, row.high?)));
+        let mut parameters: Vec<_> = rows.iter().map_while(declare).collect();
+        ensure!(rows.len() == parameters.len() + 1, "reference.csv lacks rows for {name}");
+        if sample_noise {
+            let start: Vec<f32> = parameters.iter().map(|&(start, _)| start).collect();
+            parameters.push(((squares(&start) / count).sqrt(), Positive));
+        }
 
         let mut tally = Tally::default();
         for seed in seeds.clone() {
