@@ -7,14 +7,16 @@
 //! others, which follows ridges; and any move that the problem supplies.
 //!
 //! A mixture that was fitted to a particle favours its place, and so drives it out of the tails.
-//! Each half of the particles is therefore guided by the other half. At power 1 they move until
-//! they have twice forgotten where they were. Then the guides are fixed, and the draws are taken.
+//! Each half of the particles is therefore guided by the other half. At power 1 they settle: they
+//! move until they have twice forgotten where they were, and have stopped sinking together, as they
+//! do for long after tempering into a funnel. Then the guides are fixed, and the draws are taken.
 
 use super::mixture::{Mixture, dot};
 use crate::Random;
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 use rand_distr::{Exp1, StandardNormal};
+use statrs::statistics::Statistics;
 
 pub const MAX_SIZE: usize = 24;
 /// Coordinates beyond a problem's size are zero.
@@ -25,8 +27,11 @@ const RENEWALS_PER_STAGE: f64 = 1.5;
 const MAX_SWEEPS_PER_STAGE: usize = 12;
 /// Particles have forgotten a place once no coordinate is correlated with it by more than this.
 const MEMORY: f64 = 0.15;
-const MAX_STAGES_TO_FORGET: usize = 40;
-const MIN_KEPT_STAGES: usize = 8;
+/// The most sds by which the mean log-likelihood may move over the later half of settling.
+const DRIFT: f64 = 0.07;
+const MAX_SETTLING_STAGES: usize = 150;
+/// As many stages are kept as settling took, within these limits.
+const KEPT_STAGES: [usize; 2] = [8, 40];
 /// Difference steps are scaled log-uniformly, over this many e-folds below 1.
 const STEP_RANGE: f64 = 4.0;
 
@@ -55,7 +60,7 @@ struct Population<'a, P> {
     particles: Vec<Particle>,
 }
 
-/// Draws from the posterior, and whether the particles forgot where tempering had left them.
+/// Draws from the posterior, and whether the particles settled first.
 pub fn sample(problem: &impl Problem, count: usize, random: &mut Random) -> (Vec<Particle>, bool) {
     let size = problem.size();
     let mut population = Population { problem, power: 0.0, particles: Vec::new() };
@@ -71,22 +76,25 @@ pub fn sample(problem: &impl Problem, count: usize, random: &mut Random) -> (Vec
 
     // A larger covariance takes more points to fit, so its guides reach back over more stages.
     let mut history = vec![population.points()];
-    let (mut stages, mut forgotten, mut remembered) = (0, 0, population.points());
-    while forgotten < 2 && stages < MAX_STAGES_TO_FORGET {
+    let (mut forgotten, mut remembered) = (0, population.points());
+    let (mut levels, mut settled) = (vec![population.level().0], false);
+    while !settled && levels.len() <= MAX_SETTLING_STAGES {
         population.stir(&guides(size, &history, random), random);
-        stages += 1;
         history.insert(0, population.points());
         history.truncate(2 + size / 3);
         if (0..size).all(|i| correlation(&remembered, &history[0], i) < MEMORY) {
             (forgotten, remembered) = (forgotten + 1, population.points());
         }
+        let (level, sd) = population.level();
+        settled = forgotten >= 2 && (level - levels[levels.len() / 2]).abs() <= DRIFT * sd;
+        levels.push(level);
     }
     let (guides, mut draws) = (guides(size, &history, random), Vec::new());
-    for _ in 0..MIN_KEPT_STAGES.max(stages) {
+    for _ in 0..(levels.len() - 1).clamp(KEPT_STAGES[0], KEPT_STAGES[1]) {
         population.stir(&guides, random);
         draws.extend(&population.particles);
     }
-    (draws, forgotten == 2)
+    (draws, settled)
 }
 
 /// For each half, a guide from the places where the other half has been.
@@ -110,6 +118,12 @@ fn correlation(before: &[Point], after: &[Point], i: usize) -> f64 {
 impl<P: Problem> Population<'_, P> {
     fn points(&self) -> Vec<Point> {
         self.particles.iter().map(|particle| particle.point).collect()
+    }
+
+    /// The mean and sd of the log-likelihood.
+    fn level(&self) -> (f64, f64) {
+        let levels = || self.particles.iter().map(|particle| particle.log_likelihood);
+        (levels().mean(), levels().std_dev())
     }
 
     fn weigh(&self, point: Point) -> Particle {

@@ -117,20 +117,23 @@ fn the_cache_is_read_only_for_the_same_model_and_data() {
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 4);
 }
 
-/// Checks the spread of a hierarchy against its exact marginal, which is summed on a grid.
-fn assert_spread(name: &str, top: f64, density: impl Fn(&[f64], f64) -> f64) {
+/// Checks a scale in a tuning model against its exact density, summed on a grid from 0 to `top`.
+fn assert_scale(name: &str, set: usize, index: usize, top: f64, density: fn(&[f64], f64) -> f64) {
     let subject = crate::tuning::subjects().into_iter().find(|s| s.name == name).unwrap();
-    let data = &subject.data(0)[0];
+    let data = &subject.data(set)[0];
     let values: Vec<f64> = data.readings.iter().map(|reading| reading.value.into()).collect();
-    let grid = (0..2_000).map(|i| top * (f64::from(i) + 0.5) / 2e3);
-    let grid: Vec<_> = grid.map(|spread| (spread, density(&values, spread))).collect();
+    let grid: Vec<_> = grid(top, 2_000).map(|scale| (scale, density(&values, scale))).collect();
     let sum = |f: &dyn Fn(f64) -> f64| grid.iter().map(|&(x, weight)| weight * f(x)).sum::<f64>();
     let expect = |f: &dyn Fn(f64) -> f64| sum(f) / sum(&|_| 1.0);
     let mean = expect(&|x| x);
     let sd = expect(&|x| square(x - mean)).sqrt();
     let reference = Reference::new(&subject.double, data);
     assert!(reference.confirmed);
-    assert_matches(&reference.marginals[1], mean, sd, |edge| expect(&|x| f64::from(x < edge)));
+    assert_matches(&reference.marginals[index], mean, sd, |edge| expect(&|x| f64::from(x < edge)));
+}
+
+fn grid(top: f64, points: u32) -> impl Iterator<Item = f64> {
+    (0..points).map(move |i| top * (f64::from(i) + 0.5) / f64::from(points))
 }
 
 /// The log-likelihood of units with one variance, about a mean with a normal prior.
@@ -144,25 +147,35 @@ fn ln_units(units: &[f64], variance: f64, (prior_mean, prior_sd): (f64, f64)) ->
 
 #[test]
 fn a_funnel_keeps_its_neck() {
-    assert_spread("batch_offsets", 8.0, |y, spread| {
+    assert_scale("batch_offsets", 0, 1, 8.0, |y, spread| {
         let units: Vec<f64> = (0..10).map(|i| (y[i] + y[10 + i]) / 2.0).collect();
         (ln_units(&units, square(spread) + 0.5, (0.0, 5.0)) - square(spread / 2.0) / 2.0).exp()
     });
 }
 
+/// The density of `pixel_gains` with every gain integrated out.
+fn pixel_scales(y: &[f64], spread: f64, sigma: f64) -> f64 {
+    // Each pixel's two readings give one estimate of its gain, and one of pure noise.
+    let units: Vec<f64> = (0..21).map(|i| (0.5 * y[i] + y[21 + i]) / 1.25).collect();
+    let gains = ln_units(&units, square(spread) + square(sigma) / 1.25, (1.0, 0.2));
+    let noise = normal(sigma * 1.25_f64.sqrt());
+    let pure: f64 = (0..21).map(|i| noise.log_density(y[i] - 0.5 * y[21 + i])).sum();
+    let priors =
+        HalfNormal(0.05).log_density(spread, &[]) + LogNormal(0.04, 0.4).log_density(sigma, &[]);
+    (gains + pure + priors).exp()
+}
+
 #[test]
-fn a_hierarchy_of_twenty_four_is_not_shrunk() {
-    assert_spread("pixel_gains", 0.3, |y, spread| {
-        // Each pixel's two readings give one estimate of its gain, and one of pure noise.
-        let units: Vec<f64> = (0..21).map(|i| (0.5 * y[i] + y[21 + i]) / 1.25).collect();
-        let at_noise = |step| {
-            let score = f64::from(step) / 10.0;
-            let sigma = 0.04 * (0.4 * score).exp();
-            let noise = normal(sigma * 1.25_f64.sqrt());
-            let pure: f64 = (0..21).map(|i| noise.log_density(y[i] - 0.5 * y[21 + i])).sum();
-            let gains = ln_units(&units, square(spread) + square(sigma) / 1.25, (1.0, 0.2));
-            (pure + gains - (square(score) + square(spread / 0.05)) / 2.0).exp()
-        };
-        (-50..50).map(at_noise).sum()
+fn a_hierarchy_of_twenty_four_keeps_its_spread() {
+    assert_scale("pixel_gains", 0, 1, 0.3, |y, spread| {
+        grid(0.15, 150).map(|sigma| pixel_scales(y, spread, sigma)).sum()
+    });
+}
+
+#[test]
+#[ignore = "takes half a minute"]
+fn particles_sink_all_the_way_into_a_deep_funnel() {
+    assert_scale("pixel_gains", 4, 2, 0.15, |y, sigma| {
+        grid(0.3, 150).map(|spread| pixel_scales(y, spread, sigma)).sum()
     });
 }
