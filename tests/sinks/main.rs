@@ -1,6 +1,7 @@
 //! Sinks and estimates, against batch answers and exact ones. `--nocapture` prints the figures.
 
 mod batch;
+mod spread;
 mod streams;
 
 mod discrete;

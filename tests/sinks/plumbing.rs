@@ -68,7 +68,7 @@ fn clearing_a_sink_makes_it_new() {
 
 #[test]
 fn sizes_are_as_documented() {
-    assert_eq!(size_of::<Summary<f32, 4>>(), 4 * 1_264);
+    assert_eq!(size_of::<Summary<f32, 4>>(), 4 * 1_424);
     assert_eq!(size_of::<Moments<f32, 2>>(), 56);
     assert_eq!(size_of::<Covariance<f32, 2>>(), 104);
     assert_eq!(size_of::<Autocorrelation<f32, 2, 10>>(), 296);

@@ -2,8 +2,8 @@
 
 use crate::streams::*;
 use chainless::kernel::{Doubts, Events, Outcome, Phase, Status};
-use chainless::sink::{Acceptance, Modes, Probability, Thin};
-use chainless::{Error, Problem, Summary, Target};
+use chainless::sink::{Acceptance, Map, Modes, Probability, Thin};
+use chainless::{Error, Problem, Refusal, Remedy, Summary, Target};
 use chainless::{Sink, chain::Step};
 
 fn verdict<const N: usize>(
@@ -216,6 +216,30 @@ fn healthy_runs_of_seven_parameters_are_seldom_refused() {
         summary.estimate(0).inspect_err(|problem| println!("{seed}: {problem:?}")).is_err()
     });
     assert!(refused.count() < 5);
+}
+
+#[test]
+fn a_refusal_names_the_parameter_that_it_is_about() {
+    let run = |second: fn(f32) -> f32, status| {
+        let (mut summary, mut swapped) = (Summary::new(), Summary::new());
+        for (x, y) in ar(0.3, 1).zip(ar(0.3, 2)).take(2_000) {
+            let mut step = Step::PUSHED;
+            step.status = status;
+            let swap = Map::new(|&[x, y]: &[f32; 2]| [y, x], &mut swapped);
+            (&mut summary, swap).record(&[x, second(y)], &step);
+        }
+        [summary.refusal(), swapped.refusal()]
+    };
+    let about = |problem, parameters: [_; 2]| parameters.map(|i| Some(Refusal::new(problem, i)));
+    assert_eq!(run(|y| y, Status::SETTLED), [None; 2]);
+    assert_eq!(run(|y| 1.0 / y, Status::SETTLED), about(Problem::HeavyTails, [Some(1), Some(0)]));
+    assert_eq!(run(|_| 2.0, Status::SETTLED), about(Problem::Constant, [Some(1), Some(0)]));
+
+    let mut improper = Status::SETTLED.with(Doubts::IMPROPER);
+    assert_eq!(run(|y| y, improper), about(Problem::Improper, [None; 2]));
+    improper.parameter = Some(1);
+    assert_eq!(run(|y| y, improper), about(Problem::Improper, [Some(1), None]));
+    assert_eq!(run(|y| y, improper)[0].unwrap().remedy(), Remedy::AddPrior);
 }
 
 #[test]

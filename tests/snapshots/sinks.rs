@@ -2,9 +2,10 @@
 
 use chainless::estimate::Marginal;
 use chainless::sink::*;
-use chainless::{Snapshot, Summary};
+use chainless::{Problem, Snapshot, Summary, variate};
 use proptest::prelude::*;
 
+use crate::forge::{HEADER, resealed};
 use crate::models::*;
 use crate::nonsense::cases;
 
@@ -48,6 +49,45 @@ fn a_summary_goes_on_across_a_sleep() {
     woken.sample(563, &mut restored);
     assert_eq!(restored, summary);
     assert!(restored.estimate(0).is_ok());
+}
+
+/// The marginal as 0.1.1 wrote it, with a scratch section of revision 1 that holds six floats.
+fn in_the_first_form(marginal: &Marginal<f32>) -> Marginal<f32> {
+    let mut bytes = bytes_of(marginal);
+    let varint_ends = (HEADER..).filter(|&at| bytes[at] < 0x80);
+    let at = varint_ends.take(8).last().unwrap() + 1 + 8;
+    assert_eq!(bytes[at], 2);
+    let length = u32::from_le_bytes(*bytes[at + 1..].first_chunk().unwrap()) as usize;
+    bytes.drain(at + 5 + 24..at + 5 + length);
+    bytes[at..at + 5].copy_from_slice(&[1, 24, 0, 0, 0]);
+    // What was there before must not survive.
+    let mut restored = Marginal::new();
+    (0..5_000).for_each(|i| restored.push(i as f32));
+    restored.restore(&resealed(bytes)).unwrap();
+    restored
+}
+
+#[test]
+fn a_summary_from_before_the_spread_was_followed_is_judged_and_goes_on() {
+    let mut rng = variate::generator(1);
+    let mut skewed = std::iter::repeat_with(|| -(1.0 - variate::unit::<f32>(&mut rng)).ln());
+    let mut marginal = Marginal::new();
+    skewed.by_ref().take(5_003).for_each(|x| marginal.push(x));
+    let mut old = in_the_first_form(&marginal);
+    for draws in [0, 500, 5_000, 50_000] {
+        for x in skewed.by_ref().take(draws) {
+            marginal.push(x);
+            old.push(x);
+        }
+        let (found, expected) = (old.estimate().unwrap(), marginal.estimate().unwrap());
+        assert_eq!((found.mean, found.sd, found.ess), (expected.mean, expected.sd, expected.ess));
+        assert!((0.2..1.5).contains(&(found.ess_sd / expected.ess_sd)), "{found:?}, {expected:?}");
+    }
+
+    let mut cauchy = Marginal::new();
+    (0..5_000)
+        .for_each(|_| cauchy.push((std::f32::consts::PI * variate::unit::<f32>(&mut rng)).tan()));
+    assert_eq!(in_the_first_form(&cauchy).estimate(), Err(Problem::HeavyTails));
 }
 
 #[test]

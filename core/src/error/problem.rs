@@ -96,7 +96,7 @@ problems! {
     14 CoarsePosition Rescale "a parameter's spread is finer than its float type can step: sample its offset from a nominal value, or use f64"
     15 DuplicateChains FixCall "two chains gave the same draws: give each its own seed"
     16 ChainsDisagree WarmUpMore "the chains disagree: check that they had the same data, warm up for longer, and look for several modes"
-    28 HeavyTails AddPrior "the tails are too heavy for a mean and sd to be known from these draws: read the quantiles, or give the parameter bounds or a prior with lighter tails"
+    28 HeavyTails AddPrior "the tails are too heavy for a mean and sd to be known from these draws: read the quantiles, give the parameter bounds or a prior with lighter tails, or if it has a variance sample for much longer"
     17 Drift SampleMore "the chain wanders without settling: sample for much longer, and check that every parameter has a proper prior"
     18 LowEss SampleMore "too few effective draws for a mean and its spread: sample for longer"
     19 HalvesDisagree WarmUpMore "early and late draws disagree: warm up for longer, then clear the sinks and sample for longer"

@@ -58,7 +58,7 @@ impl<'a, T: Float> EstimateFrame<'a, T> {
     }
 
     /// Each parameter's estimate, or why it was refused. The ESS follows from the sd and the MCSE;
-    /// the quantiles and R-hat are not sent, and are NaN.
+    /// the quantiles, R-hat and `ess_sd` are not sent and are NaN, and `at_bound` is not sent either.
     pub fn estimates(&self) -> impl Iterator<Item = Result<Estimate<T>, Problem>> + use<'a, T> {
         self.entries().flatten()
     }
@@ -77,11 +77,8 @@ impl<'a, T: Float> EstimateFrame<'a, T> {
                     sd,
                     mcse,
                     ess: (sd / mcse) * (sd / mcse),
-                    rhat: T::NAN,
-                    q05: T::NAN,
-                    median: T::NAN,
-                    q95: T::NAN,
                     multimodal: status == MULTIMODAL,
+                    ..Estimate::UNKNOWN
                 })),
                 0 => Err(SnapshotError::Invalid),
                 code => Problem::from_code(code).map(Err).ok_or(SnapshotError::LaterVersion),

@@ -2,7 +2,7 @@
 
 use super::{Estimate, Pool};
 use crate::chain::Step;
-use crate::sink::parts::{BatchMeans, Histogram, Sums, Watch};
+use crate::sink::parts::{BatchMeans, Histogram, Reports, Spread, Sums, Watch};
 use crate::sink::sink;
 use crate::{Float, Problem};
 
@@ -32,14 +32,15 @@ pub struct Marginal<T> {
     pub(super) watch: Watch,
     pub(super) sums: Sums<T>,
     pub(super) batch_means: BatchMeans<T>,
+    pub(super) spread: Spread<T>,
     pub(super) histogram: Histogram<T>,
     pub(super) first: T,
     pub(super) last: T,
     /// A mix of the opening moves, which two chains share only if they share a random stream.
     pub(super) fingerprint: T,
+    /// What the kernel reported in the steps where it named this parameter.
+    pub(super) blame: Reports,
 }
-
-const _: () = assert!(size_of::<Marginal<f32>>() <= 1280);
 
 impl<T: Float> Marginal<T> {
     /// No draws yet.
@@ -48,10 +49,12 @@ impl<T: Float> Marginal<T> {
             watch: Watch::EMPTY,
             sums: Sums::EMPTY,
             batch_means: BatchMeans::EMPTY,
+            spread: Spread::EMPTY,
             histogram: Histogram::EMPTY,
             first: T::ZERO,
             last: T::ZERO,
             fingerprint: T::ZERO,
+            blame: Reports::empty(),
         }
     }
 
@@ -60,7 +63,9 @@ impl<T: Float> Marginal<T> {
         self.watch = Watch::EMPTY;
         self.sums = Sums::EMPTY;
         self.batch_means = BatchMeans::EMPTY;
+        self.spread = Spread::EMPTY;
         self.histogram.clear();
+        self.blame = Reports::empty();
         [self.first, self.last, self.fingerprint] = [T::ZERO; 3];
     }
 
@@ -92,6 +97,9 @@ impl<T: Float> Marginal<T> {
     /// The work that only some draws need, done before [`add`](Self::add).
     #[inline]
     fn prepare(&mut self, x: T, count: u64) {
+        if Spread::<T>::is_due(count) {
+            self.spread.take(&self.sums, count);
+        }
         if Sums::<T>::is_due(count) {
             self.sums.open(x, count);
         }
@@ -117,11 +125,14 @@ pub(super) fn record<T: Float>(marginals: &mut [Marginal<T>], draw: &[T], step: 
     let Some(count) = marginals.first().map(Marginal::count) else {
         return;
     };
-    if Sums::<T>::is_due(count) || count < OPENING {
+    if Spread::<T>::is_due(count) || count < OPENING {
         core::hint::cold_path();
         for (marginal, &x) in marginals.iter_mut().zip(draw) {
             marginal.prepare(x, count);
         }
+    }
+    if let Some(named) = step.status.parameter.and_then(|i| marginals.get_mut(usize::from(i))) {
+        named.blame |= Reports::of(step);
     }
     let mut differs = false;
     for (marginal, &x) in marginals.iter_mut().zip(draw) {

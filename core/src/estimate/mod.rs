@@ -11,6 +11,7 @@ mod pool;
 mod rhat;
 mod stored;
 mod summary;
+mod tails;
 
 pub use frame::EstimateFrame;
 pub use marginal::Marginal;
@@ -47,6 +48,9 @@ pub struct Estimate<T> {
     pub mcse: T,
     /// The effective sample size: how many independent draws would give as good a mean.
     pub ess: T,
+    /// The same for the spread and the tails: how many independent normal draws would give as good an
+    /// `sd`, whose relative error is then 1/√(2 `ess_sd`). Long tails make it small.
+    pub ess_sd: T,
     /// Rank-normalised and folded split R-hat, which is near 1 when all parts of the run agree.
     pub rhat: T,
     /// The 5% quantile.
@@ -57,6 +61,24 @@ pub struct Estimate<T> {
     pub q95: T,
     /// Whether the draws clearly fall into separate groups, so that `mean` may lie between them.
     pub multimodal: bool,
+    /// Whether the draws are still dense where they end, so that a bound shapes the answer.
+    pub at_bound: bool,
+}
+
+impl<T: Float> Estimate<T> {
+    const UNKNOWN: Self = Self {
+        mean: T::NAN,
+        sd: T::NAN,
+        mcse: T::NAN,
+        ess: T::NAN,
+        ess_sd: T::NAN,
+        rhat: T::NAN,
+        q05: T::NAN,
+        median: T::NAN,
+        q95: T::NAN,
+        multimodal: false,
+        at_bound: false,
+    };
 }
 
 /// One line. A precision, as in `{:.2}`, sets the decimals, which otherwise follow the MCSE.
@@ -75,6 +97,9 @@ impl<T: Float> fmt::Display for Estimate<T> {
         )?;
         if self.multimodal {
             f.write_str(", several modes")?;
+        }
+        if self.at_bound {
+            f.write_str(", at a bound")?;
         }
         Ok(())
     }

@@ -90,20 +90,7 @@ impl<'a, T: Float, C: AsRef<[Marginal<T>]>> Pool<'a, T, C> {
 
     /// The estimate unchecked, for progress displays; what is undefined is NaN.
     pub fn provisional(&self, i: usize) -> Estimate<T> {
-        self.column(i).map_or(
-            Estimate {
-                mean: T::NAN,
-                sd: T::NAN,
-                mcse: T::NAN,
-                ess: T::NAN,
-                rhat: T::NAN,
-                q05: T::NAN,
-                median: T::NAN,
-                q95: T::NAN,
-                multimodal: false,
-            },
-            |column| column.estimate(),
-        )
+        self.column(i).map_or(Estimate::UNKNOWN, |column| column.estimate())
     }
 
     /// The value of parameter `i` with a share `p` of all the draws below it, unchecked.

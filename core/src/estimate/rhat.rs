@@ -53,7 +53,7 @@ impl<T: Float> Rhat<T> {
             let unit = histogram.stride() / count;
             let (mut shares, mut sums) = ([T::ZERO; 2], [T::ZERO; 2]);
             for cell in histogram.cells() {
-                let x = cell.low + half * (cell.high - cell.low);
+                let x = cell.middle();
                 let (below, equal) = ranks.at(x);
                 let mut rank = (below + half * equal) / count;
                 if let Some(centre) = centre {

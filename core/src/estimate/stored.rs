@@ -2,7 +2,7 @@
 
 use super::marginal::OPENING;
 use super::{Marginal, Summary};
-use crate::sink::parts::{BatchMeans, Histogram, Sums, Watch};
+use crate::sink::parts::{BatchMeans, Histogram, Reports, Spread, Sums, Watch};
 use crate::snapshot::{Kind, Layout, Reader, Stored, Writer, envelope};
 use crate::{Error, Float, SnapshotError};
 
@@ -10,11 +10,16 @@ impl<T: Float> Stored for Marginal<T> {
     const LAYOUT: Layout = Layout::named("marginal")
         .room::<(Watch, BatchMeans<T>, Histogram<T>, [T; 3])>(1)
         .room::<T>(Sums::<T>::FLOATS)
+        .room::<(Spread<T>, Reports)>(1)
         .scratch(1);
 
     fn write(&self, writer: &mut Writer<'_>) {
         self.watch.write(writer);
-        self.sums.write_after(self.count(), writer);
+        let more = |writer: &mut Writer<'_>| {
+            self.spread.write(writer);
+            self.blame.write(writer);
+        };
+        self.sums.write_with(self.count(), writer, Some(more));
         self.batch_means.write(writer);
         self.histogram.write(writer);
         [self.first, self.last, self.fingerprint].write(writer);
@@ -23,7 +28,12 @@ impl<T: Float> Stored for Marginal<T> {
     fn read(&mut self, reader: &mut Reader<'_>) {
         let watch = reader.load(&mut self.watch);
         reader.require(watch.moves <= watch.count);
-        self.sums.read_after(watch.count, reader);
+        reader.set(&mut self.spread, Spread::EMPTY);
+        reader.set(&mut self.blame, Reports::empty());
+        self.sums.read_with(watch.count, reader, |reader| {
+            self.spread.read(reader);
+            self.blame.read(reader);
+        });
         self.batch_means.read(reader);
         self.histogram.read(reader);
         self.first.read(reader);

@@ -5,7 +5,7 @@ use crate::chain::Step;
 use crate::sink::sink;
 use crate::{Float, Problem, Refusal};
 
-/// Means, errors, quantiles and diagnostics of `N` parameters, in 1.25 KiB each in `f32`.
+/// Means, errors, quantiles and diagnostics of `N` parameters, in 1.4 KiB each in `f32`.
 ///
 /// ```
 /// use chainless::{Problem, Summary, variate};

@@ -3,7 +3,6 @@
 use crate::chain::Step;
 use crate::estimate::Pool;
 use crate::sink::Probability;
-use crate::sink::parts::real;
 use crate::{Estimate, Float, Problem, Refusal, Sink, Summary};
 
 /// A reason to stop sampling states `S`. See [`Until`](super::Until) for an example.
@@ -30,14 +29,13 @@ pub trait Goal<S> {
     }
 }
 
-/// Every parameter of a [`Summary`] has at least this many effective draws.
-///
-/// It also needs as many real ones, since an ESS above that holds for the mean but not for the sd.
+/// Every parameter of a [`Summary`] has at least this many effective draws, both for its mean and for
+/// its [spread and tails](Estimate::ess_sd).
 ///
 /// ```
 /// use chainless::run::{MinEss, Until};
 ///
-/// // Each mean will be known to about a twentieth of its standard deviation.
+/// // Each mean will be known to about a twentieth of its sd, and each sd to 3.5%.
 /// let until = Until::new(MinEss(400.0_f32));
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -85,10 +83,7 @@ impl<T: Float, const N: usize> Goal<[T; N]> for MinEss<T> {
     }
 
     fn is_met(&self, summaries: &[Summary<T, N>]) -> Result<bool, Problem> {
-        let draws: T = summaries.iter().map(|summary| real::<T>(summary.count())).sum();
-        every_estimate(summaries, &[self.0; N], |estimate, least| {
-            estimate.ess.at_most(draws) >= least
-        })
+        every_estimate(summaries, &[self.0; N], |x, least| x.ess >= least && x.ess_sd >= least)
     }
 
     fn refusal(&self, summaries: &[Summary<T, N>]) -> Option<Refusal> {

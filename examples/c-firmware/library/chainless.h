@@ -54,7 +54,7 @@
 /**
  * A buffer of this size is enough for `chainless_save`, and for `chainless_summary_frame`.
  */
-#define CHAINLESS_SNAPSHOT_BYTES (880 + ((1500 + (19 * CHAINLESS_DIMENSION)) * CHAINLESS_DIMENSION))
+#define CHAINLESS_SNAPSHOT_BYTES (880 + ((1670 + (19 * CHAINLESS_DIMENSION)) * CHAINLESS_DIMENSION))
 
 /**
  * A buffer of this size is enough for `chainless_estimate_frame`: 51 bytes for three parameters.
@@ -64,7 +64,7 @@
 /**
  * The size of a `chainless_storage`, in words of 8 bytes.
  */
-#define CHAINLESS_STORAGE_WORDS (64 + ((190 + (5 * CHAINLESS_DIMENSION)) * CHAINLESS_DIMENSION))
+#define CHAINLESS_STORAGE_WORDS (64 + ((210 + (5 * CHAINLESS_DIMENSION)) * CHAINLESS_DIMENSION))
 
 /**
  * 0 is success. A negative status is a mistake in the call, and a positive one is a reason why the
@@ -195,6 +195,26 @@ typedef struct {
  * Sample for longer.
  */
 #define CHAINLESS_LOW_ESS 18
+
+/**
+ * Give the parameters bounds, or a proper prior.
+ */
+#define CHAINLESS_IMPROPER 24
+
+/**
+ * Find where the log-density is NaN.
+ */
+#define CHAINLESS_NAN_DENSITY 25
+
+/**
+ * Warm up for longer, and clear the draws.
+ */
+#define CHAINLESS_POOR_FIT 26
+
+/**
+ * Give the parameters bounds, or a prior with lighter tails.
+ */
+#define CHAINLESS_HEAVY_TAILS 28
 
 #ifdef __cplusplus
 extern "C" {

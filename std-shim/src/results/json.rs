@@ -45,11 +45,13 @@ fn estimate<T: Float>(estimate: Estimate<T>) -> Value {
         "sd": estimate.sd.to_f64(),
         "mcse": estimate.mcse.to_f64(),
         "ess": estimate.ess.to_f64(),
+        "ess_sd": estimate.ess_sd.to_f64(),
         "rhat": estimate.rhat.to_f64(),
         "q05": estimate.q05.to_f64(),
         "median": estimate.median.to_f64(),
         "q95": estimate.q95.to_f64(),
         "multimodal": estimate.multimodal,
+        "at_bound": estimate.at_bound,
     })
 }
 

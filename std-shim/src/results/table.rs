@@ -67,6 +67,7 @@ impl<T: Float> fmt::Display for Table<T> {
             let exact = self.exact.get(row).copied();
             let remark = match estimate {
                 Ok(estimate) if estimate.multimodal => "  several modes".into(),
+                Ok(estimate) if estimate.at_bound => "  at a bound".into(),
                 Ok(_) => String::new(),
                 Err(problem) => format!("  refused: {problem}"),
             };

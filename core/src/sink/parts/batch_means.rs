@@ -8,12 +8,12 @@
 use super::real;
 use crate::{Float, math};
 
-/// The number of batch sizes, which keeps at least 2,048 of the shortest. Snapshots depend on it.
-pub(super) const LEVELS: usize = 12;
+/// The usual number of batch sizes, which keeps at least 2,048 of the shortest. Snapshots depend on it.
+const USUAL_LEVELS: usize = 12;
 
 // These four were chosen on AR(1) series with ρ from 0 to 0.999, and on Metropolis chains.
 /// The fewest batches whose correlation is worth testing.
-const TESTABLE: u32 = 16;
+pub(super) const TESTABLE: u32 = 16;
 /// A correlation counts if it exceeds both this many of its standard errors, and this size.
 const SIGNIFICANT: f64 = 2.5;
 const NOTABLE: f64 = 0.2;
@@ -51,7 +51,7 @@ impl<T: Float> Level<T> {
 /// draws cost one addition.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
-pub(crate) struct BatchMeans<T> {
+pub(crate) struct BatchMeans<T, const LEVELS: usize = USUAL_LEVELS> {
     pub(super) levels: [Level<T>; LEVELS],
     /// What is taken from every draw, to keep the sums small.
     pub(super) origin: T,
@@ -64,7 +64,7 @@ pub(crate) struct BatchMeans<T> {
     pub(super) batches: u32,
 }
 
-impl<T: Float> BatchMeans<T> {
+impl<T: Float, const LEVELS: usize> BatchMeans<T, LEVELS> {
     pub const EMPTY: Self = Self {
         levels: [Level::EMPTY; LEVELS],
         origin: T::ZERO,
@@ -124,10 +124,19 @@ impl<T: Float> BatchMeans<T> {
         self.last_index = self.last_index << 1 | 1;
     }
 
-    /// How many independent draws would give as good a mean as these `count` of this `variance`.
-    ///
-    /// It is NaN for a constant, and for fewer than four draws.
-    pub fn ess(&self, count: u64, variance: T) -> T {
+    /// How many values are in the finished batches.
+    pub fn count(&self) -> T {
+        T::from_u32(self.batches) * (T::from_u32(self.last_index) + T::ONE)
+    }
+
+    /// The mean of the batches that [`ess`](Self::ess) reads, which leave out the last few values.
+    pub fn judged_mean(&self) -> T {
+        self.levels.get(self.choose_level().0).map_or(T::NAN, |level| self.origin + level.mean)
+    }
+
+    /// The level just past the last that shows correlation, and whether the run is too short for
+    /// there to be one.
+    fn choose_level(&self) -> (usize, bool) {
         let (mut chosen, mut too_short) = (0, false);
         // How many levels in a row have been correlated. Those already dropped count as such.
         let mut run = 2;
@@ -152,6 +161,14 @@ impl<T: Float> BatchMeans<T> {
             run = if is_correlated { run + 1 } else { 0 };
             batches >>= 1;
         }
+        (chosen, too_short)
+    }
+
+    /// How many independent draws would give as good a mean as these `count` of this `variance`.
+    ///
+    /// It is NaN for a constant, and for fewer than four draws.
+    pub fn ess(&self, count: u64, variance: T) -> T {
+        let (chosen, too_short) = self.choose_level();
         let Some(level) = self.levels.get(chosen).filter(|_| self.batches > 3) else {
             return T::NAN;
         };

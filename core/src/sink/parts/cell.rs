@@ -46,6 +46,10 @@ impl<T: Float> Cell<T> {
         self.counts[2].is_multiple_of(ROUND)
     }
 
+    pub fn middle(&self) -> T {
+        self.low + T::of(0.5) * (self.high - self.low)
+    }
+
     /// How far across the cell `x` lies, from 0 to 1.
     pub fn share_below(&self, x: T) -> T {
         ((x - self.low) / (self.high - self.low)).at_least(T::ZERO).at_most(T::ONE)

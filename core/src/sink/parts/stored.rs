@@ -1,17 +1,19 @@
 //! Snapshots of the estimators. Their floats may be anything, since draws may be.
 
-use super::batch_means::{LEVELS, Level};
+use super::batch_means::Level;
 use super::cell::Cell;
 use super::histogram::{CELLS, FULL};
 use super::sums::block_length;
 use super::watch::Signs;
-use super::{BatchMeans, Histogram, Product, Reports, Sums, Watch};
+use super::{BatchMeans, Histogram, Product, Reports, Spread, Sums, Watch};
 use crate::math::CompensatedSum;
 use crate::snapshot::{Layout, Reader, Stored, Writer};
 use crate::{Float, stored};
 
-/// Raise this with any change to how `Sums` works.
-const SUMS_SCRATCH: u8 = 1;
+/// The revisions of the scratch section of `Sums`: alone, and followed by a marginal's working state.
+/// Take a new number for any change to how what they hold works.
+const SUMS_ALONE: u8 = 1;
+const SUMS_AND_MORE: u8 = 2;
 
 macro_rules! stored_flags {
     ($($flags:ident),+) => {$(
@@ -38,6 +40,7 @@ stored_flags!(Reports, Signs);
 stored!(impl[] Watch as "watch" { count, moves, hold, longest_hold, divergences, target_version, reports, signs });
 stored!(impl[T: Float] CompensatedSum<T> as "wide" { high, low });
 stored!(impl[T: Float] Product<T> as "product" { folded, block });
+stored!(impl[T: Float] Spread<T> as "spread" { batch_means, unit, taken, has_begun });
 stored!(impl[T: Float] Level<T> as "level" { mean, squares, jumps, last });
 stored!(impl[T: Float] Cell<T> as "cell" { low, high, counts });
 
@@ -45,15 +48,40 @@ impl<T: Float> Sums<T> {
     /// How many floats a snapshot holds.
     pub const FLOATS: usize = 8;
 
-    /// Writes the mean and the variance of `count` draws, and then the sums as they stand.
+    /// Writes the mean and the variance of `count` draws, and then as scratch the sums as they stand.
     pub fn write_after(&self, count: u64, writer: &mut Writer<'_>) {
-        let (mean, variance) = self.read(count);
-        // The bits of a computed NaN differ between targets.
-        [mean, variance].map(|x| if x.is_nan() { T::NAN } else { x }).write(writer);
-        writer.scratch(SUMS_SCRATCH, |writer| (self.mean, self.sum, self.square).write(writer));
+        self.write_with(count, writer, None::<fn(&mut Writer<'_>)>);
     }
 
     pub fn read_after(&mut self, count: u64, reader: &mut Reader<'_>) {
+        self.read_with(count, reader, |_| ());
+    }
+
+    /// The same, with `more` in the scratch section.
+    pub fn write_with(
+        &self,
+        count: u64,
+        writer: &mut Writer<'_>,
+        more: Option<impl FnOnce(&mut Writer<'_>)>,
+    ) {
+        let (mean, variance) = self.read(count);
+        // The bits of a computed NaN differ between targets.
+        [mean, variance].map(|x| if x.is_nan() { T::NAN } else { x }).write(writer);
+        writer.scratch(if more.is_some() { SUMS_AND_MORE } else { SUMS_ALONE }, |writer| {
+            (self.mean, self.sum, self.square).write(writer);
+            if let Some(more) = more {
+                more(writer);
+            }
+        });
+    }
+
+    /// Reads `more` only if the scratch section has it.
+    pub fn read_with(
+        &mut self,
+        count: u64,
+        reader: &mut Reader<'_>,
+        more: impl FnOnce(&mut Reader<'_>),
+    ) {
         let [mean, variance] = reader.copy([T::ZERO; 2]);
         let mut sums = Self::EMPTY;
         if count > 0 {
@@ -61,14 +89,18 @@ impl<T: Float> Sums<T> {
             (sums.mean.high, sums.square.folded.high) = (mean, variance);
             sums.square.block = block_length::<T>(count) * variance;
         }
-        reader.scratch(SUMS_SCRATCH, |reader| {
+        let has_more = reader.rest.first() == Some(&SUMS_AND_MORE);
+        reader.scratch(if has_more { SUMS_AND_MORE } else { SUMS_ALONE }, |reader| {
             (sums.mean, sums.sum, sums.square) = reader.copy((sums.mean, sums.sum, sums.square));
+            if has_more {
+                more(reader);
+            }
         });
         reader.set(self, sums);
     }
 }
 
-impl<T: Float> Stored for BatchMeans<T> {
+impl<T: Float, const LEVELS: usize> Stored for BatchMeans<T, LEVELS> {
     const LAYOUT: Layout =
         Layout::named("ladder").room::<([u32; 3], [T; 2])>(1).room::<Level<T>>(LEVELS);
 

@@ -31,11 +31,23 @@ pub const CHAINLESS_TOO_FEW_DRAWS: Status = 1;
 pub const CHAINLESS_NOT_WARMED_UP: Status = 7;
 /// Sample for longer.
 pub const CHAINLESS_LOW_ESS: Status = 18;
+/// Give the parameters bounds, or a proper prior.
+pub const CHAINLESS_IMPROPER: Status = 24;
+/// Find where the log-density is NaN.
+pub const CHAINLESS_NAN_DENSITY: Status = 25;
+/// Warm up for longer, and clear the draws.
+pub const CHAINLESS_POOR_FIT: Status = 26;
+/// Give the parameters bounds, or a prior with lighter tails.
+pub const CHAINLESS_HEAVY_TAILS: Status = 28;
 
 const _: () = assert!(
     CHAINLESS_TOO_FEW_DRAWS == Problem::TooFewDraws.code() as Status
         && CHAINLESS_NOT_WARMED_UP == Problem::NotWarmedUp.code() as Status
         && CHAINLESS_LOW_ESS == Problem::LowEss.code() as Status
+        && CHAINLESS_IMPROPER == Problem::Improper.code() as Status
+        && CHAINLESS_NAN_DENSITY == Problem::NanDensity.code() as Status
+        && CHAINLESS_POOR_FIT == Problem::PoorFit.code() as Status
+        && CHAINLESS_HEAVY_TAILS == Problem::HeavyTails.code() as Status
 );
 
 pub(crate) fn of_error(error: impl Into<Error>) -> Status {

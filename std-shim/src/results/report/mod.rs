@@ -57,6 +57,7 @@ fn estimates<T: Float>(parameters: &[Parameter<T>]) -> String {
     for parameter in parameters {
         let (class, remark) = match parameter.estimate {
             Ok(estimate) if estimate.multimodal => ("", "several modes"),
+            Ok(estimate) if estimate.at_bound => ("", "at a bound"),
             Ok(_) => ("", ""),
             Err(Problem::Constant) => ("refused", "constant"),
             Err(_) => ("refused", "refused"),
