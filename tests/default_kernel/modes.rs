@@ -62,7 +62,8 @@ fn more_modes_than_the_kernel_can_hold_are_refused() {
     for seed in 0..10 {
         let mut chain =
             Chain::constrained(comb, [0.0; 2], [Between(-15.0, 15.0); 2], seed).unwrap();
-        assert_eq!(refusal(&summarise(&mut chain, 5_000)), Problem::MissedMode);
+        let problem = refusal(&summarise(&mut chain, 5_000));
+        assert!(matches!(problem, Problem::MissedMode | Problem::PoorFit), "{problem:?}");
     }
 }
 

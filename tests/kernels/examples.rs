@@ -67,7 +67,7 @@ fn a_change_point_beyond_doubt_is_not_called_stuck() {
         Chain::with_kernel(clicks, START, change_point::kernel(), generator(2)).unwrap();
     chain.warm_up(100);
     let mut changes = Counts::<f32, SECONDS>::new();
-    chain.sample(5_000, Map::new(|state: &State| state.change, &mut changes));
+    chain.sample(5_000, Map::new(|state: &State| (state.change, state.after), &mut changes));
     assert_eq!(changes.counts()[TRUTH.change], 5_000);
     assert_eq!(changes.mode(), Ok(TRUTH.change));
 }

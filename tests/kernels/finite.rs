@@ -2,9 +2,12 @@
 
 use std::cell::Cell;
 
-use chainless::kernel::{Events, FiniteState, Kernel, Outcome, Point};
+use chainless::kernel::{
+    Block, Events, FiniteState, GaussianWalk, Kernel, Metropolis, Outcome, Point,
+};
+use chainless::sink::{Counts, Map};
 use chainless::variate::generator;
-use chainless::{Chain, Error, Float};
+use chainless::{Chain, Error, Float, Problem};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
@@ -188,6 +191,108 @@ fn the_largest_chain_is_checked_in_quadratic_time() {
         Chain::with_kernel(|_: &usize| 0.0, m - 1, line, generator(1)).err()
     };
     assert_eq!(start(4096), None);
-    assert!(reads.get() <= 2 * 4096 * 4096);
+    assert!(reads.get() <= 3 * 4096 * 4096);
     assert!(matches!(start(4097), Some(Error::Argument(_))));
+}
+
+/// A ±1 walk on nine states.
+fn walk() -> FiniteState<impl Fn(usize, usize) -> f32 + Clone, f32> {
+    FiniteState::from_fn(9, |i: usize, j| {
+        [i.saturating_sub(1), (i + 1).min(8)].map(|k| 0.5 * f32::from(k == j)).iter().sum()
+    })
+}
+
+/// Two plateaus with a valley between them.
+fn plateaus(valley: f32, right: f32) -> impl Fn(&usize) -> f32 + Copy {
+    move |&state| [0.0, 0.0, 0.0, 0.0, valley, right, right, right, right][state]
+}
+
+fn count(
+    log_weight: impl Fn(&usize) -> f32 + Copy,
+    start: usize,
+    draws: usize,
+    seed: u64,
+) -> Counts<f32, 9> {
+    let mut counts = Counts::new();
+    Chain::with_kernel(log_weight, start, walk(), generator(seed))
+        .unwrap()
+        .sample(draws, &mut counts);
+    counts
+}
+
+#[test]
+fn a_run_that_cannot_cross_a_valley_is_refused() {
+    // The left holds 1% of the mass, a half, and next to none.
+    for (right, starts) in [(4.6, &[0][..]), (0.0, &[0, 4, 8]), (30.0, &[0])] {
+        for (seed, &start) in (0..30).zip(starts.iter().cycle()) {
+            let counts = count(plateaus(-12.0, right), start, 20_000, seed);
+            match counts.probability(8) {
+                // The chain may be lucky, and get out at once.
+                Ok(last) => assert!(right > 0.0 && last.probability > 0.2, "{seed}: {last}"),
+                Err(problem) => assert!(matches!(problem, Problem::TooShort | Problem::Drift)),
+            }
+        }
+    }
+}
+
+#[test]
+fn a_run_that_crosses_often_or_need_not_is_answered() {
+    for (valley, right, start, draws) in
+        [(-4.0, 0.0, 0, 200_000), (-12.0, 9.0, 8, 20_000), (4.0, 9.0, 0, 20_000)]
+    {
+        let log_weight = plateaus(valley, right);
+        let exact = right.exp() / (0..9).map(|state| log_weight(&state).exp()).sum::<f32>();
+        for seed in 0..10 {
+            let last = count(log_weight, start, draws, seed).probability(8).unwrap();
+            let error = (exact * (1.0 - exact) / last.ess).sqrt();
+            assert!((last.probability - exact).abs() < 4.0 * error, "{valley}, {seed}: {last}");
+        }
+    }
+}
+
+#[test]
+fn the_draws_asked_for_follow_the_flow_through_the_valley() {
+    let mut chain = Chain::with_kernel([1.0_f32; 9], 0, walk(), generator(1)).unwrap();
+    assert!(chain.status().least_draws < 1_000);
+    chain.update_target(|weights| weights[4] = 1e-3);
+    // Half the mass is on each side, and one step in 16,000 crosses each way.
+    assert!((chain.status().least_draws as f32 / 800_000.0 - 1.0).abs() < 0.01);
+}
+
+#[test]
+fn a_valley_counts_in_a_block_but_not_beside_a_kernel_that_jumps_it() {
+    type State = (usize, f32);
+    let (log_weight, mut counts) = (plateaus(-12.0, 0.0), Counts::<f32, 9>::new());
+    let kernel = (
+        Block::new(|s: &mut State| &mut s.0, walk()),
+        Block::new(|s: &mut State| &mut s.1, Metropolis::new(GaussianWalk::new(2.4))),
+    );
+    let joint = |s: &State| log_weight(&s.0) - 0.5 * s.1 * s.1;
+    let mut chain = Chain::with_kernel(joint, (0, 0.0), kernel, generator(1)).unwrap();
+    chain.sample(20_000, Map::new(|s: &State| s.0, &mut counts));
+    assert_eq!(counts.mode(), Err(Problem::TooShort));
+
+    counts.clear();
+    let kernel = (walk(), FiniteState::from_fn(9, |_, _| 1.0 / 9.0));
+    Chain::with_kernel(log_weight, 0, kernel, generator(1)).unwrap().sample(20_000, &mut counts);
+    let last = counts.probability(8).unwrap();
+    assert!((last.probability - 0.125).abs() < 4.0 * (0.11 / last.ess).sqrt());
+}
+
+/// Balance needs the rare move to be proposed as often as the accept rule takes it to be.
+#[test]
+fn an_entry_too_fine_for_f32_is_proposed_in_proportion() {
+    // The first two entries add up to 0.5 in `f32`.
+    let q = [[0.5, 2e-8, 0.5], [1.0, 0.0, 0.0], [1.0, 0.0, 0.0_f32]];
+    let mut kernel = FiniteState::new(&q);
+    Kernel::<_, _>::start(&mut kernel, &mut Point::new(0), &mut [1.0_f32; 3]).unwrap();
+    let words = (1_u32 << 31) - 1_000..(1 << 31) + 1_000;
+    let moves = words.filter(|&word| {
+        let (mut point, mut words) = (Point::new(0), [word].into_iter());
+        let rng = &mut support::Words(|| words.next().unwrap_or(u32::MAX));
+        kernel.step(&mut point, &mut [1.0_f32; 3], rng);
+        *point.position() == 1
+    });
+    // Its share of the 2³² words is 86, and rounding up to whole tickets adds at most four.
+    assert!((78..=90).contains(&moves.count()));
 }

@@ -48,17 +48,17 @@ fn check<S, D: Copy, K: Kernel<S, D>, const F: usize>(
 ) {
     assert_eq!(exact.check(target, wrap(Status::SETTLED)), Ok(()));
 
-    let mut mark = Status::new(Phase::Adapting).with(Doubts::LOST_TAIL);
+    let mut mark = Status::new(Phase::Adapting).with(Doubts::NAN_MASS);
     mark.least_draws = u32::MAX - 1;
     let start = (exact.draw)(&mut generator(1));
     let mut chain = Chain::with_kernel(target, start, wrap(mark), generator(1)).unwrap();
     chain.warm_up(8_000);
     let status = chain.status();
     assert_eq!(status.phase, Phase::Adapting);
-    assert!(status.doubts.contains(Doubts::LOST_TAIL) && status.least_draws >= mark.least_draws);
+    assert!(status.doubts.contains(Doubts::NAN_MASS) && status.least_draws >= mark.least_draws);
     let mut event = Probability::<f32>::new();
     chain.sample(1_000, Map::new(|state: &S| (exact.features)(state)[0] > 0.5, &mut event));
-    assert_eq!(event.estimate(), Err(Problem::PoorFit));
+    assert_eq!(event.estimate(), Err(Problem::NanDensity));
 }
 
 /// Checks the kernels that `$new` gives in the combinators that take any kernel. The first is on the whole

@@ -3,6 +3,7 @@
 mod problem;
 mod refusal;
 mod snapshot;
+pub(crate) use problem::LEAST_ESS;
 pub use problem::Problem;
 pub use refusal::{Refusal, Remedy};
 pub use snapshot::SnapshotError;

@@ -3,6 +3,10 @@
 use super::Remedy;
 use core::fmt;
 
+/// The effective draws that an answer needs, which give a mean to a tenth of its sd. It is also the
+/// fewest draws that are judged.
+pub(crate) const LEAST_ESS: u32 = 100;
+
 macro_rules! problems {
     ($($code:literal $name:ident $remedy:ident $message:literal)*) => {
         /// Why the draws cannot support an estimate. `Display` says what to try.

@@ -54,7 +54,7 @@ pub struct MinEss<T>(pub T);
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct MaxMcse<T, const N: usize>(pub [T; N]);
 
-/// The [`Probability`] of an event is clearly on one side of a threshold.
+/// The [`Probability`] of an event is clearly on one side of a threshold. Several chains are pooled.
 ///
 /// ```
 /// use chainless::run::{Decided, Ending, Until};
@@ -136,16 +136,8 @@ impl<F: FnMut(&[T; N]) -> bool, T: Float, const N: usize> Goal<[T; N]> for Decid
     }
 
     fn is_met(&self, probabilities: &[Probability<T>]) -> Result<bool, Problem> {
-        let (mut above, mut below) = (0, 0);
-        for probability in probabilities {
-            let chance = probability.estimate()?;
-            above += usize::from(chance.is_clearly_above(self.threshold));
-            below += usize::from(chance.is_clearly_below(self.threshold));
-        }
-        if above > 0 && below > 0 {
-            return Err(Problem::ChainsDisagree);
-        }
-        Ok(above + below == probabilities.len())
+        let chance = Probability::pool(probabilities)?;
+        Ok(chance.is_clearly_above(self.threshold) || chance.is_clearly_below(self.threshold))
     }
 
     fn clear(&mut self, probability: &mut Probability<T>) -> bool {

@@ -38,18 +38,20 @@ pub struct Chance<T> {
     pub high: T,
     /// How many independent draws the run is worth for this event.
     pub ess: T,
+    /// R-hat, which is near 1 when [pooled](super::CountPool) chains agree, and 1 for a single chain.
+    pub rhat: T,
 }
 
 impl<T: Float> Chance<T> {
     /// From the shares of draws with and without the event: near 1, one does not give the other.
-    pub(super) fn new(probability: T, complement: T, ess: T) -> Self {
+    pub(super) fn new(probability: T, complement: T, ess: T, rhat: T) -> Self {
         let (mut low, mut high) = wilson(probability, ess, T::of(Z_95));
         if probability == T::ZERO {
             (low, high) = (T::ZERO, T::of(UNSEEN_HITS) / ess);
         } else if complement == T::ZERO {
             (low, high) = (T::ONE - (T::of(UNSEEN_HITS) / ess).at_least(T::EPSILON), T::ONE);
         }
-        Self { probability, low, high, ess }
+        Self { probability, low, high, ess, rhat }
     }
 
     /// Whether the probability exceeds `threshold` by three standard errors.

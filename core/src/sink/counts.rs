@@ -1,7 +1,7 @@
 //! The distribution of a discrete variable.
 
 use super::parts::{Verdict, Watch, real};
-use super::{Chance, Ess};
+use super::{Chance, CountPool, Ess};
 use crate::chain::Step;
 use crate::{Float, Problem};
 
@@ -14,7 +14,7 @@ use crate::{Float, Problem};
 /// A value that never changes says nothing of how fast the chain mixes, so the errors also draw on
 /// a *witness*: the log-density, or `w` if the draws are pairs `(value, w)`. Pure Gibbs has no
 /// log-density, so give it a witness, such as the parameter that the value depends on. Without
-/// one, its draws of a constant are taken to be independent.
+/// one, a constant is refused. [`CountPool`] reads several chains as one.
 ///
 /// ```
 /// use chainless::{sink::Counts, variate};
@@ -107,63 +107,44 @@ impl<T: Float, const K: usize> Counts<T, K> {
 
     /// The probability of `value`, if the diagnostics pass.
     pub fn probability(&self, value: usize) -> Result<Chance<T>, Problem> {
-        self.probability_within(value, T::INFINITY)
-    }
-
-    /// The same, for a run that is known to be worth at most `most_ess` independent draws.
-    pub(super) fn probability_within(
-        &self,
-        value: usize,
-        most_ess: T,
-    ) -> Result<Chance<T>, Problem> {
-        let (&hits, &arrivals) =
-            (self.counts.get(value).zip(self.arrivals.get(value))).ok_or(Problem::NoSuchIndex)?;
-        let ess = most_ess.at_most(self.checked_ess()?);
-        let count = real::<T>(self.count());
-        let (p, q) = (real::<T>(hits) / count, real::<T>(self.count().wrapping_sub(hits)) / count);
-        // A value that is visited seldom and at length mixes more slowly than the rest. This is
-        // its autocorrelation time, were coming and going a two-state chain.
-        let time = T::of(2.0) * p * q * count / T::from_u32(arrivals) - T::ONE;
-        Ok(Chance::new(p, q, ess.at_most(count / time.at_least(T::ONE))))
+        CountPool::of(self).probability(value)
     }
 
     /// The commonest value, or the lowest of those that tie, if the diagnostics pass.
     pub fn mode(&self) -> Result<usize, Problem> {
-        self.checked_ess()?;
-        let commonest = self.counts.iter().enumerate().rev().max_by_key(|&(_, count)| count);
-        match commonest {
-            Some((value, &count)) if count > self.outside => Ok(value),
-            _ => Err(Problem::TooManyValues),
-        }
+        CountPool::of(self).mode()
     }
 
     /// The fewest values that hold a share `mass` of the draws, with any ties, in rising order.
     ///
     /// A `mass` above 1 or NaN is read as 1. It takes time in K².
     pub fn credible_set(&self, mass: T) -> Result<impl Iterator<Item = usize>, Problem> {
-        self.checked_ess()?;
-        let needed = mass.at_most(T::ONE) * real(self.count());
-        let counts = self.counts.iter().copied();
-        let held_from = |least| counts.clone().filter(|&n| n >= least).fold(0, u64::wrapping_add);
-        let least = (counts.clone().filter(|&least| real::<T>(held_from(least)) >= needed).max())
-            .ok_or(Problem::TooManyValues)?;
-        Ok(counts.enumerate().filter_map(move |(value, count)| (count >= least).then_some(value)))
+        CountPool::of(self).credible_set(mass)
     }
 
-    /// The lower of the value's ESS and the witness's.
-    fn checked_ess(&self) -> Result<T, Problem> {
-        let mut verdict = Verdict::default();
-        self.watch.check::<T>(&mut verdict);
+    /// Checks what this chain shows by itself.
+    pub(super) fn check(&self, verdict: &mut Verdict) {
+        self.watch.check::<T>(verdict);
         let witnessed = self.witness.moments();
         let is_spoilt = witnessed.count() > 0 && witnessed.mean(0).is_none();
         verdict.refuse_if(is_spoilt, Problem::NonFiniteDraw);
+        let is_constant = self.value.ess(0).is_none();
+        verdict.refuse_if(is_constant && self.watch.may_have_a_frozen_block(), Problem::Stuck);
+    }
+
+    /// The lower of the value's ESS and the witness's, or `None` if both are constant.
+    pub(super) fn ess(&self) -> Option<T> {
         let (value, witness) = (self.value.ess(0), self.witness.ess(0));
-        verdict.refuse_if(value.is_none() && self.watch.may_have_a_frozen_block(), Problem::Stuck);
-        verdict.refuse_if(value.or(witness).is_none() && !self.watch.is_drawn(), Problem::Constant);
-        let count = real(self.count());
-        let ess = [value, witness].into_iter().flatten().fold(count, T::at_most);
-        verdict.check_ess(ess, count, T::from_u32(self.watch.divergences));
-        verdict.result().map(|()| ess)
+        // Until the chain comes back to a value, its stays may be of any length.
+        let has_returned = self.arrivals.iter().any(|&arrivals| arrivals > 1);
+        let most = if has_returned || witness.is_some() { real(self.count()) } else { T::ONE };
+        [value, witness].into_iter().flatten().reduce(T::at_most).map(|ess| ess.at_most(most))
+    }
+}
+
+impl<T, const K: usize> AsRef<Self> for Counts<T, K> {
+    fn as_ref(&self) -> &Self {
+        self
     }
 }
 

@@ -8,7 +8,7 @@
 //! | means and variances | [`Moments`], [`Covariance`] | no |
 //! | quantiles | [`Quantiles`] | no |
 //! | how well the chain mixes | [`Ess`], [`Autocorrelation`], [`Acceptance`] | no |
-//! | a discrete variable, or an event | [`Counts`], [`Probability`] | yes |
+//! | a discrete variable, or an event | [`Counts`], [`Probability`], [`CountPool`] | yes |
 //! | the weight, centre and spread of each mode | [`Modes`] | yes |
 //! | the draws themselves | [`Best`], [`Trace`] | no |
 //! | a function of the draws, or fewer of them | [`Map`], [`Thin`] | |
@@ -41,6 +41,7 @@ mod acceptance;
 mod autocorrelation;
 mod best;
 mod chance;
+mod count_pool;
 mod counts;
 mod covariance;
 mod ess;
@@ -58,6 +59,7 @@ pub use acceptance::Acceptance;
 pub use autocorrelation::Autocorrelation;
 pub use best::Best;
 pub use chance::Chance;
+pub use count_pool::CountPool;
 pub use counts::Counts;
 pub use covariance::Covariance;
 pub use ess::Ess;

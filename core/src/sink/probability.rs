@@ -1,6 +1,6 @@
 //! The probability of an event.
 
-use super::{Chance, Counts};
+use super::{Chance, CountPool, Counts};
 use crate::{Float, Problem};
 
 /// P(event), with an interval that allows for autocorrelation.
@@ -53,6 +53,29 @@ impl<T: Float> Probability<T> {
     /// The probability, if the diagnostics pass.
     pub fn estimate(&self) -> Result<Chance<T>, Problem> {
         self.0.probability(1)
+    }
+
+    /// The probability from several chains on one target, if they pass the diagnostics and agree.
+    ///
+    /// ```
+    /// use chainless::{sink::Probability, variate};
+    ///
+    /// let chains = [1, 2].map(|seed| {
+    ///     let (mut event, mut rng) = (Probability::<f32>::new(), variate::generator(seed));
+    ///     (0..2_000).for_each(|_| event.push(variate::below(&mut rng, 4) == 0));
+    ///     event
+    /// });
+    /// assert!(Probability::pool(&chains)?.ess > 3_000.0);
+    /// # Ok::<(), chainless::Error>(())
+    /// ```
+    pub fn pool(chains: &[Self]) -> Result<Chance<T>, Problem> {
+        CountPool::new(chains).probability(1)
+    }
+}
+
+impl<T> AsRef<Counts<T, 2>> for Probability<T> {
+    fn as_ref(&self) -> &Counts<T, 2> {
+        &self.0
     }
 }
 

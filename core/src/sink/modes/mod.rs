@@ -5,7 +5,7 @@ mod regions;
 mod replicas;
 
 use super::parts::{Verdict, Watch, real};
-use super::{Chance, Counts, Ess};
+use super::{Chance, CountPool, Counts, Ess};
 use crate::chain::Step;
 use crate::{Float, Problem};
 use regions::Region;
@@ -132,7 +132,7 @@ impl<T: Float, const N: usize, const K: usize> Modes<T, N, K> {
                 return Err(Problem::LowEss);
             }
             let mut mode = Mode {
-                weight: self.visits.probability_within(index, most_ess)?,
+                weight: CountPool::of(&self.visits).probability_within(index, most_ess)?,
                 centre: core::array::from_fn(|i| moments.mean(i).unwrap_or(T::NAN)),
                 spread: core::array::from_fn(|i| moments.sd(i).unwrap_or(T::NAN)),
             };

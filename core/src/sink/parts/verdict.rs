@@ -3,11 +3,8 @@
 //! A sink runs each check that its figures allow, in any order. The verdict keeps the root cause:
 //! the problem that [`Problem::precedence`] puts first.
 
+use crate::error::LEAST_ESS;
 use crate::{Float, Problem, Refusal, math};
-
-/// The effective draws that an answer needs, which give a mean to a tenth of its sd. It is also the
-/// fewest draws that are judged.
-pub(crate) const LEAST_ESS: u32 = 100;
 
 /// The fewest effective draws that outweigh one divergence. Chosen, to bound the missed mass near 1%.
 pub(super) const DRAWS_PER_DIVERGENCE: u32 = 100;

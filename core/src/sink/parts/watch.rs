@@ -1,8 +1,9 @@
 //! What a sink notes about the steps of a chain, whatever its state is, and the checks on that.
 
-use super::verdict::{DRAWS_PER_DIVERGENCE, LEAST_ESS};
+use super::verdict::DRAWS_PER_DIVERGENCE;
 use super::{Reports, Verdict, real};
 use crate::chain::Step;
+use crate::error::LEAST_ESS;
 use crate::kernel::{Events, Outcome};
 use crate::{Float, Problem};
 
@@ -124,7 +125,7 @@ impl Watch {
     }
 
     /// Whether a repeated value can be a fresh draw.
-    pub fn is_drawn(&self) -> bool {
+    fn is_drawn(&self) -> bool {
         self.reports.events().contains(Events::DRAWN)
     }
 

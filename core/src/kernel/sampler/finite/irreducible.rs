@@ -1,10 +1,8 @@
 //! The check that a finite-state chain can visit every state that has weight.
 
+use super::state_set::StateSet;
 use super::{ProposalMatrix, Weights};
 use crate::{Error, Float};
-
-/// The search keeps two bits a state on the stack.
-pub(super) const MAX_STATES: usize = 4096;
 
 pub(super) const NO_SUCH_STATE: Error =
     Error::Argument("the state must be below the number of rows of the proposal matrix");
@@ -44,44 +42,9 @@ pub(super) fn check<T: Float>(
     let root = (0..states)
         .find(|&state| unseen.contains(state) && (state == start || linked(start, state)))
         .ok_or(Error::StartOutsideSupport)?;
-    let mut frontier = StateSet::EMPTY;
-    unseen.remove(root);
-    frontier.insert(root);
-    while let Some(from) = frontier.first() {
-        frontier.remove(from);
-        for to in 0..states {
-            if unseen.contains(to) && linked(from, to) {
-                unseen.remove(to);
-                frontier.insert(to);
-            }
-        }
-    }
+    unseen.remove_reached(states, |_, state| state == root, linked);
     unseen.first().map_or(Ok(()), |state| {
         let state = state as u32;
         Err(Error::Unreachable { state })
     })
-}
-
-struct StateSet([u32; StateSet::WORDS]);
-
-impl StateSet {
-    const WORDS: usize = MAX_STATES / 32;
-    const EMPTY: Self = Self([0; Self::WORDS]);
-
-    fn contains(&self, state: usize) -> bool {
-        self.0[state / 32 % Self::WORDS] & (1 << (state % 32)) != 0
-    }
-
-    fn insert(&mut self, state: usize) {
-        self.0[state / 32 % Self::WORDS] |= 1 << (state % 32);
-    }
-
-    fn remove(&mut self, state: usize) {
-        self.0[state / 32 % Self::WORDS] &= !(1 << (state % 32));
-    }
-
-    fn first(&self) -> Option<usize> {
-        let (index, word) = self.0.iter().enumerate().find(|(_, word)| **word != 0)?;
-        Some(index * 32 + word.trailing_zeros() as usize)
-    }
 }

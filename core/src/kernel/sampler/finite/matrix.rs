@@ -41,28 +41,43 @@ impl<T: Float, Row: AsRef<[T]>> ProposalMatrix<T> for &[Row] {
     }
 }
 
-/// Checks that every row is a probability distribution, and returns the largest row sum.
-pub(super) fn check<T: Float>(matrix: &impl ProposalMatrix<T>, states: usize) -> Result<T, Error> {
-    let mut largest = T::ZERO;
+/// The tickets that a probability of 1 is worth. Chosen, so that a row's fit in a `u32`.
+pub(super) const TICKETS: u32 = 1_000_000_000;
+
+/// How far a row's sum may be from 1. Chosen, for entries that are typed to four digits.
+const ROW_TOLERANCE: u32 = TICKETS / 1_000;
+
+/// An entry as a whole number of tickets, rounded up. Proposals are drawn by ticket and the Hastings
+/// ratio counts the same tickets, so it is exact however small an entry is.
+#[inline]
+pub(super) fn tickets<T: Float>(entry: T) -> u32 {
+    (entry * T::from_u32(TICKETS)).to_u32().saturating_add((entry > T::ZERO).into())
+}
+
+/// Checks that every row is a probability distribution, and returns the most tickets in a row.
+pub(super) fn check<T: Float>(
+    matrix: &impl ProposalMatrix<T>,
+    states: usize,
+) -> Result<u32, Error> {
+    let mut largest = 0;
     for from in 0..states {
         let row = from as u32;
         if matrix.row_len(from).is_some_and(|len| len != states) {
             return Err(Error::RowLength { row });
         }
-        let mut sum = T::ZERO;
+        let mut sum = 0_u32;
         for to in 0..states {
             let entry = matrix.entry(from, to);
             if !(entry >= T::ZERO && entry.is_finite()) {
                 let column = to as u32;
                 return Err(Error::MatrixEntry { row, column });
             }
-            sum += entry;
+            sum = sum.saturating_add(tickets(entry));
         }
-        // Loose enough for entries typed to four digits.
-        if (sum - T::ONE).abs() > T::of(1e-3) {
+        if sum.abs_diff(TICKETS) > ROW_TOLERANCE {
             return Err(Error::RowSum { row });
         }
-        largest = largest.at_least(sum);
+        largest = largest.max(sum);
     }
     Ok(largest)
 }

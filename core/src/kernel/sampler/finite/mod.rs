@@ -3,8 +3,10 @@
 //! The matrix gives the Hastings ratio, so the accept rule leaves the weights invariant. Source:
 //! Hastings (1970), whose paper is set out in just these terms.
 
+mod bottleneck;
 mod irreducible;
 mod matrix;
+mod state_set;
 mod weights;
 
 pub use matrix::ProposalMatrix;
@@ -15,6 +17,7 @@ use crate::kernel::base::{Events, Kernel, Notice, Outcome, Point, Status};
 use crate::snapshot::{Layout, Reader, Stored, Writer};
 use crate::variate::Generator;
 use crate::{Error, Float, Rng, SnapshotError, math, variate};
+use bottleneck::Bottleneck;
 
 /// Samples the states 0..m in proportion to [`Weights`] b, with a proposal matrix Q.
 ///
@@ -25,7 +28,11 @@ use crate::{Error, Float, Rng, SnapshotError, math, variate};
 /// Q sums to 1 within 0.001, and that every state of positive weight can be reached. The last
 /// check needs 1 KiB of stack, and is repeated when the weights change.
 ///
-/// RAM: four words or fewer and an [`Error`]; the tables stay where they are. A step evaluates one
+/// It also looks for bottlenecks, in at most 32 more passes over Q. Checked sinks refuse a run as
+/// [`TooShort`](crate::Problem::TooShort) until it is long enough to cross them often, unless another
+/// kernel moves the same state.
+///
+/// RAM: ten words or fewer and an [`Error`]; the tables stay where they are. A step evaluates one
 /// weight and at most m + 1 entries of Q.
 ///
 /// ```
@@ -46,9 +53,12 @@ use crate::{Error, Float, Rng, SnapshotError, math, variate};
 pub struct FiniteState<Q, T> {
     matrix: Q,
     states: usize,
-    /// Every row is divided by this one number, and what it lacks of 1 goes to staying put. The
+    /// Every proposal draws from this many tickets, and those that a row lacks go to staying put. The
     /// Hastings ratio is then exact even though the rows sum to 1 only roughly.
-    largest_row_sum: T,
+    tickets: u32,
+    bottleneck: Bottleneck<T>,
+    /// The state and the revision at which this kernel left the point.
+    left: (usize, u32),
     error: Option<Error>,
 }
 
@@ -83,7 +93,14 @@ impl<Q: Fn(usize, usize) -> T, T: Float> FiniteState<Q, T> {
 
 impl<Q, T: Float> FiniteState<Q, T> {
     const fn with(states: usize, matrix: Q) -> Self {
-        Self { matrix, states, largest_row_sum: T::ONE, error: None }
+        Self {
+            matrix,
+            states,
+            tickets: matrix::TICKETS,
+            bottleneck: Bottleneck::NONE,
+            left: (0, 0),
+            error: None,
+        }
     }
 
     /// What is wrong with the weights since they last changed, if anything. While there is an
@@ -94,19 +111,31 @@ impl<Q, T: Float> FiniteState<Q, T> {
 }
 
 impl<Q: ProposalMatrix<T>, T: Float> FiniteState<Q, T> {
-    /// Draws another state from a row of Q, with its entry; `None` is the state `from` itself.
+    /// Draws another state from a row of Q, with its tickets; `None` is the state `from` itself.
     #[inline]
-    fn propose(&self, from: usize, rng: &mut impl Rng) -> Option<(usize, T)> {
-        let threshold = variate::unit::<T>(rng) * self.largest_row_sum;
-        let mut sum = T::ZERO;
+    fn propose(&self, from: usize, rng: &mut impl Rng) -> Option<(usize, u32)> {
+        let mut ticket = variate::below(rng, self.tickets);
         for to in 0..self.states {
-            let entry = self.matrix.entry(from, to);
-            sum += entry;
-            if threshold < sum {
-                return (to != from).then_some((to, entry));
+            let tickets = matrix::tickets(self.matrix.entry(from, to));
+            if ticket < tickets {
+                return (to != from).then_some((to, tickets));
             }
+            ticket -= tickets;
         }
         None
+    }
+
+    /// Checks the weights, and finds how long a run they need.
+    fn survey(
+        &mut self,
+        point: &Point<usize>,
+        weights: &mut impl Weights<Float = T>,
+    ) -> Result<(), Error> {
+        let position = *point.position();
+        irreducible::check(&self.matrix, self.states, weights, position)?;
+        self.bottleneck = Bottleneck::find(&self.matrix, self.states, weights, position);
+        self.left = (position, point.revision());
+        Ok(())
     }
 }
 
@@ -119,11 +148,11 @@ where
 {
     fn start(&mut self, point: &mut Point<usize>, weights: &mut D) -> Result<(), Error> {
         self.error = None;
-        if !(1..=irreducible::MAX_STATES).contains(&self.states) {
+        if !(1..=state_set::MAX_STATES).contains(&self.states) {
             return Err(Error::Argument("there must be 1 to 4096 states"));
         }
-        self.largest_row_sum = matrix::check(&self.matrix, self.states)?;
-        irreducible::check(&self.matrix, self.states, weights, *point.position())?;
+        self.tickets = matrix::check(&self.matrix, self.states)?;
+        self.survey(point, weights)?;
         point.check(&mut |state: &usize| weights.log_weight(*state))
     }
 
@@ -136,12 +165,21 @@ where
         if self.error.is_some() {
             return Outcome::NONE.with(Events::FAILED);
         }
-        let Some((to, forward)) = self.propose(from, rng) else {
-            return Outcome::ACCEPTED;
-        };
-        let log_hastings = math::ln(self.matrix.entry(to, from) / forward);
-        let mut target = |state: &usize| weights.log_weight(*state);
-        try_move(to, log_hastings, point, &mut target, rng)
+        if from != self.left.0 {
+            // Another kernel moves this state too, and may go round any bottleneck.
+            self.bottleneck = Bottleneck::NONE;
+        } else if point.revision() != self.left.1 {
+            self.bottleneck.forget_level();
+        }
+        let outcome = self.propose(from, rng).map_or(Outcome::ACCEPTED, |(to, forward)| {
+            let backward = matrix::tickets(self.matrix.entry(to, from));
+            let log_hastings = math::ln(T::from_u32(backward) / T::from_u32(forward));
+            let mut target = |state: &usize| weights.log_weight(*state);
+            try_move(to, log_hastings, point, &mut target, rng)
+        });
+        self.left = (*point.position(), point.revision());
+        self.bottleneck.visit(self.left.0, point.known());
+        outcome
     }
 
     #[inline]
@@ -156,8 +194,7 @@ where
         weights: &mut D,
     ) {
         if let Notice::NewData = notice {
-            self.error =
-                irreducible::check(&self.matrix, self.states, weights, *point.position()).err();
+            self.error = self.survey(point, weights).err();
             if self.error.is_none() {
                 point.log_density(&mut |state: &usize| weights.log_weight(*state));
             }
@@ -166,7 +203,7 @@ where
 
     #[inline]
     fn status(&self) -> Status {
-        Status::SETTLED
+        Status { least_draws: self.bottleneck.least_draws(), ..Status::SETTLED }
     }
 }
 
