@@ -54,6 +54,7 @@ pub(crate) mod fixed_point;
 mod gamma;
 mod probability;
 mod single;
+mod sum;
 mod trigonometry;
 
 pub(crate) use compensated::CompensatedSum;
@@ -62,3 +63,4 @@ pub use gamma::ln_gamma;
 pub(crate) use gamma::ln_poisson_term;
 pub(crate) use probability::{HALF_LN_TAU, mills_ratio};
 pub use probability::{ln_add_exp, ln_normal_cdf, logistic, logit, normal_cdf, softplus, x_ln_y};
+pub use sum::sum;
