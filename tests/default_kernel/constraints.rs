@@ -1,10 +1,14 @@
 //! Each constraint against a distribution with known means, which a missing Jacobian would shift.
 
-use crate::{assert_means, errors_off, summarise};
+use crate::{assert_means, draw, errors_off, summarise};
 use chainless::Constraint::{self, *};
-use chainless::kernel::{Auto, Block, Constrained, Gibbs};
+use chainless::estimate::Pool;
+use chainless::kernel::*;
+use chainless::run::Chains;
+use chainless::sink::Acceptance;
+use chainless::target::WithGradient;
 use chainless::variate::{Normal, Variate, generator};
-use chainless::{Chain, Error, Summary, math};
+use chainless::{Chain, DefaultRng, Error, Estimate, Summary, Target, math};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use std::f32::consts::TAU;
@@ -109,6 +113,199 @@ fn a_constrained_block_follows_a_gibbs_update() {
     );
     let mut chain = Chain::with_kernel(joint, [1.0, 0.0], kernel, generator(1)).unwrap();
     assert_means(&summarise(&mut chain, 100_000), [3.0, 3.0]);
+}
+
+/// A normal, its bounds and a start.
+#[derive(Clone, Copy, Debug)]
+struct Bounded {
+    mean: f32,
+    sd: f32,
+    constraint: Constraint<f32>,
+    start: f32,
+}
+
+const fn bounded(mean: f32, sd: f32, constraint: Constraint<f32>, start: f32) -> Bounded {
+    Bounded { mean, sd, constraint, start }
+}
+
+/// A logarithm or a logit would round each of these to a few values, or to one.
+const DISTANT_BOUNDS: [Bounded; 13] = [
+    bounded(1.23, 0.01, Between(-3e5, 3e5), 0.5),
+    bounded(1.23, 0.01, Between(-1e6, 1e6), 0.5),
+    bounded(1.23, 0.01, Between(-1e9, 1e9), 0.5),
+    bounded(1.23, 0.01, Between(-f32::MAX, f32::MAX), 0.5),
+    bounded(0.0, 1.0, Above(-3e6), 0.0),
+    bounded(0.0, 1.0, Below(f32::MAX), 0.0),
+    bounded(3e-9, 1e-10, Between(-1.0, 1.0), 1e-9),
+    bounded(3e-9, 1e-10, Between(0.0, f32::MAX), 1e-9),
+    // In the rest the start gives no warning.
+    bounded(1.23, 0.01, Between(-1e6, 2e6), 5e5),
+    bounded(1.23, 5e-5, Between(-1e3, 1e3), 1.0),
+    bounded(3e-9, 1e-10, Between(-1.0, 1.0), 0.0),
+    bounded(2.4e9, 3e3, Positive, 1e9),
+    bounded(-1.23, 5e-6, Between(-1e30, 0.0), -1.0),
+];
+
+impl Bounded {
+    fn log_density_and_gradient(self, &[x]: &[f32; 1]) -> (f32, [f32; 1]) {
+        let z = (x - self.mean) / self.sd;
+        (-0.5 * z * z, [-z / self.sd])
+    }
+
+    /// The mean must be within 4 MCSE, or one step of its float, and the sd within 7%.
+    #[track_caller]
+    fn check(self, name: &str, estimate: Result<Estimate<f32>, chainless::Problem>) {
+        let found = estimate.unwrap_or_else(|problem| panic!("{name}, {self:?}: {problem}"));
+        let slack = 4.0 * found.mcse + f32::EPSILON * self.mean.abs();
+        let is_right =
+            (found.mean - self.mean).abs() < slack && (found.sd / self.sd - 1.0).abs() < 0.07;
+        assert!(is_right, "{name}, {self:?}: {found:?}");
+    }
+}
+
+impl Target<[f32; 1]> for Bounded {
+    type Float = f32;
+
+    fn log_density(&mut self, x: &[f32; 1]) -> f32 {
+        self.log_density_and_gradient(x).0
+    }
+}
+
+macro_rules! check_distant_bounds {
+    ($($kernel:expr),+) => {$(
+        for (case, seed) in DISTANT_BOUNDS.into_iter().flat_map(|case| [(case, 1), (case, 2)]) {
+            let target = WithGradient(|x: &[f32; 1]| case.log_density_and_gradient(x));
+            let kernel = Constrained::new([case.constraint], $kernel);
+            let mut chain = Chain::with_kernel(target, [case.start], kernel, generator(seed)).unwrap();
+            chain.warm_up(5_000);
+            case.check(stringify!($kernel), summarise(&mut chain, 20_000).estimate(0));
+        }
+    )+};
+}
+
+#[test]
+fn a_distant_bound_costs_the_default_kernel_no_precision() {
+    for (case, seed) in
+        DISTANT_BOUNDS.into_iter().flat_map(|case| (0..10).map(move |seed| (case, seed)))
+    {
+        let mut chain = Chain::constrained(case, [case.start], [case.constraint], seed).unwrap();
+        case.check("one chain", summarise(&mut chain, 10_000).estimate(0));
+
+        let mut chains = Chains::constrained(case, [case.start], [case.constraint], seed).unwrap();
+        let mut summaries = [const { Summary::new() }; 2];
+        chains.warm_up(2_500);
+        chains.sample(5_000, &mut summaries);
+        case.check("two chains", Pool::new(&summaries).estimate(0));
+    }
+}
+
+#[test]
+fn a_distant_bound_costs_other_self_tuning_kernels_no_precision() {
+    check_distant_bounds!(AdaptiveWalk::diagonal(), Slice::new(), Nuts::new(), Hmc::new());
+}
+
+/// Normal steps. At the widest bounds they are shorter than `GaussianWalk` can make.
+struct Stride(f32);
+
+impl Proposal<[f32; 1], f32> for Stride {
+    fn propose(&mut self, &[x]: &[f32; 1], rng: &mut DefaultRng) -> ([f32; 1], f32) {
+        ([x + self.0 * chainless::variate::standard_normal::<f32>(rng)], 0.0)
+    }
+}
+
+#[test]
+fn a_fixed_walk_keeps_its_precision_and_the_meaning_of_its_scale() {
+    for case in DISTANT_BOUNDS {
+        let x = f64::from(case.mean);
+        let slope = match case.constraint {
+            Between(low, high) => 1.0 / (1.0 / (x - f64::from(low)) + 1.0 / (f64::from(high) - x)),
+            Above(bound) | Below(bound) => (x - f64::from(bound)).abs(),
+            _ => x,
+        };
+        let walk = Metropolis::new(Stride((2.0 * f64::from(case.sd) / slope) as f32));
+        let kernel = Constrained::new([case.constraint], walk);
+        let mut chain = Chain::with_kernel(case, [case.mean], kernel, generator(1)).unwrap();
+        chain.warm_up(100);
+        let (mut summary, mut acceptance) = (Summary::new(), Acceptance::new());
+        chain.sample(40_000, (&mut summary, &mut acceptance));
+        case.check("a fixed walk", summary.estimate(0));
+        // Steps of two sds on a normal are accepted half of the time.
+        let rate: f32 = acceptance.rate().unwrap();
+        assert!((rate - 0.5).abs() < 0.02, "{case:?}: {rate}");
+    }
+}
+
+#[test]
+fn a_gradient_sampler_gets_its_logarithm_back_if_the_posterior_lies_at_the_distant_bound() {
+    // The distance from the bound is Gamma(5, 1) times 20,000, and its logarithm has an sd of 0.47.
+    let pile = WithGradient(|&[x]: &[f32; 1]| {
+        let gap = x + 3e6;
+        (4.0 * math::ln(gap) - gap / 2e4, [4.0 / gap - 5e-5])
+    });
+    let kernel = Constrained::new([Above(-3e6)], Nuts::diagonal());
+    let mut chain = Chain::with_kernel(pile, [0.0], kernel, generator(1)).unwrap();
+    assert_means(&summarise(&mut chain, 10_000), [-2.9e6]);
+    assert!((chain.kernel().inner().metric()[0] - 0.47).abs() < 0.1);
+}
+
+#[test]
+fn a_ridge_an_ordered_value_and_a_block_keep_their_precision() {
+    // Each of these is wide alone, but their difference is 1.23 ± 0.0001.
+    let ridge = |&[a, b]: &[f32; 2]| -0.5 * (square(a / 0.1) + square((b - a - 1.23) / 1e-4));
+    let mut chain = Chain::constrained(ridge, [0.0, 1.0], [Between(-2e3, 2e3); 2], 1).unwrap();
+    chain.warm_up(5_000);
+    let mut summary = Summary::new();
+    chain.sample(10_000, chainless::sink::Map::new(|&[a, b]: &[f32; 2]| [b - a], &mut summary));
+    bounded(1.23, 1e-4, Free, 0.0).check("a ridge", summary.estimate(0));
+
+    let case = bounded(1.23, 0.01, AbovePrevious, 1e5);
+    let pair = |&[a, b]: &[f32; 2]| -0.5 * (square((a + 1e6) / 1e3) + square((b - 1.23) / 0.01));
+    case.check("in order", run(pair, [-1e6, 1e5], [Free, AbovePrevious]).estimate(1));
+
+    let kernel = (
+        Block::span::<0, 1>(AdaptiveWalk::new()),
+        Block::span::<1, 1>(Constrained::new([Above(-1e6)], AdaptiveWalk::new())),
+    );
+    let mut chain = Chain::with_kernel(pair, [-1e6, 1e5], kernel, generator(1)).unwrap();
+    case.check("in a block", summarise(&mut chain, 20_000).estimate(1));
+}
+
+#[test]
+fn new_data_that_narrows_the_posterior_gets_the_precision_that_it_needs() {
+    let case = bounded(1.23, 1.0, Between(-1e3, 1e3), 1.0);
+    let mut chain = Chain::constrained(case, [case.start], [case.constraint], 1).unwrap();
+    chain.warm_up(2_500);
+    chain.update_target(|case| case.sd = 5e-5);
+    chain.warm_up(2_500);
+    let estimate = draw(&mut chain, 10_000).estimate(0);
+    chain.target().check("after new data", estimate);
+}
+
+/// Moves to wherever the target scatters it from the start.
+struct Scatter(Option<[f32; 2]>);
+
+impl<D: Target<[f32; 2], Float = f32>> Kernel<[f32; 2], D> for Scatter {
+    support::only_steps!([f32; 2]);
+
+    fn step(&mut self, at: &mut Point<[f32; 2]>, target: &mut D, rng: &mut DefaultRng) -> Outcome {
+        *at.edit() = *self.0.get_or_insert(*at.position());
+        assert!(target.scatter(at.edit(), rng));
+        Outcome::NONE
+    }
+}
+
+#[test]
+fn half_of_the_scatters_between_wide_bounds_have_plausible_magnitudes() {
+    let kernel = Constrained::new([Between(-1e9, 1e9), Between(0.0, 1e12)], Scatter(None));
+    let mut chain =
+        Chain::with_kernel(|_: &[f32; 2]| 0.0, [0.5, 20.0], kernel, generator(1)).unwrap();
+    let (mut near, mut negative) = (0, 0);
+    chain.sample(4_000, |&[a, b]: &[f32; 2]| {
+        assert!(a.abs() < 1e9 && 0.0 < b && b < 1e12);
+        near += i32::from(a.abs() < 500.0 && b < 2e4);
+        negative += i32::from((-500.0..0.0).contains(&a));
+    });
+    assert!((near - 2_000).abs() < 130 && (negative - 1_000).abs() < 110, "{near}, {negative}");
 }
 
 #[test]

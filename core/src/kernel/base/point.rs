@@ -63,18 +63,13 @@ impl<S> Point<S> {
     pub fn log_density<D: Target<S>>(&mut self, target: &mut D) -> D::Float {
         match self.known() {
             Some(value) => value,
-            None => {
-                let value = target.log_density(&self.position);
-                let value = if value.is_finite() { value } else { D::Float::NEG_INFINITY };
-                self.remember(value);
-                value
-            }
+            None => self.remember_evaluated(target.log_density(&self.position)),
         }
     }
 
     /// Evaluates the density, and refuses a point from which no chain can start.
     pub fn check<D: Target<S>>(&mut self, target: &mut D) -> Result<(), Error> {
-        let value = self.known().unwrap_or_else(|| target.log_density(&self.position));
+        let value = self.recorded().unwrap_or_else(|| target.log_density(&self.position));
         if value.is_finite() {
             self.remember(value);
             Ok(())
@@ -85,9 +80,24 @@ impl<S> Point<S> {
         }
     }
 
+    /// The log-density as a kernel reads it, if it has been evaluated.
     #[inline]
     pub(crate) fn known<T: Float>(&self) -> Option<T> {
+        self.recorded().map(|value: T| value.at_least(T::NEG_INFINITY))
+    }
+
+    /// The same with NaN left as it is, so that a refusal can name it.
+    #[inline]
+    pub(crate) fn recorded<T: Float>(&self) -> Option<T> {
         T::from_any(self.log_density)
+    }
+
+    /// Records whatever the target gave for the present position, and gives it as a kernel reads it.
+    pub(crate) fn remember_evaluated<T: Float>(&mut self, value: T) -> T {
+        let read = if value.is_finite() { value } else { T::NEG_INFINITY };
+        // Chips differ in the bits of the NaNs that they make.
+        self.remember(if value.is_nan() { T::NAN } else { read });
+        read
     }
 
     #[inline]

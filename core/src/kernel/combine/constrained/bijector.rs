@@ -1,11 +1,12 @@
 //! The bijector: the change of variables between the user's units and a space with no constraints.
 //!
 //! The maps are the usual ones, as in the Stan reference manual: a logarithm for one bound, a logit for
-//! two, and stick-breaking for a simplex.
+//! two, and stick-breaking for a simplex. Where a curved map does harm, a coordinate gets a straight
+//! [`Map`] between walls instead.
 
 use super::Constraint;
 use crate::kernel::base::SharedPeriod;
-use crate::{Error, Float, Rng, math, variate};
+use crate::{Error, Float, math};
 
 /// A window is a mean in which the nth draw has a weight of n to one less than this power, so that it
 /// forgets the climb.
@@ -21,11 +22,24 @@ const SIMPLEX_SLACK: f64 = 0.02;
 #[derive(Clone, Debug)]
 pub(super) struct Bijector<T, const N: usize> {
     pub(super) constraints: [Constraint<T>; N],
-    /// Which coordinates are left in the user's units, between walls.
-    pub(super) is_identity: [bool; N],
+    pub(super) maps: [Map<T>; N],
+    /// The size of each value at the start, or 1 if that was 0: the one hint of what is plausible.
+    pub(super) magnitudes: [T; N],
     pub(super) windows: [Window<T>; N],
     /// How many warm-up steps the windows have followed.
     pub(super) followed: u32,
+}
+
+/// How a coordinate with bounds becomes a value.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Map<T> {
+    /// By a logarithm or a logit.
+    Curved,
+    /// It is the value, between walls.
+    Identity,
+    /// It is multiplied by this slope, between walls. The slope is that of the curved map near the
+    /// posterior, so a step is as long as it would be there.
+    Linear(T),
 }
 
 /// The one period of the real line on which a periodic coordinate is sampled.
@@ -43,7 +57,7 @@ enum Range<T> {
     Above(T),
     Below(T),
     Between(T, T),
-    /// Between these, with no change of variables.
+    /// Between these, by a straight map.
     Walled(T, T),
     /// The last share of a simplex is what the others leave. Its unconstrained coordinate is a spare
     /// standard normal, so that both spaces have N dimensions.
@@ -56,12 +70,13 @@ enum Range<T> {
 
 impl<T: Float> Range<T> {
     #[inline]
-    fn walled_if(self, is_identity: bool) -> Self {
-        match self {
-            Self::Above(low) if is_identity => Self::Walled(low, T::INFINITY),
-            Self::Below(high) if is_identity => Self::Walled(T::NEG_INFINITY, high),
-            Self::Between(low, high) if is_identity => Self::Walled(low, high),
-            other => other,
+    fn under(self, map: Map<T>) -> Self {
+        match (self, map) {
+            (_, Map::Curved) => self,
+            (Self::Above(low), _) => Self::Walled(low, T::INFINITY),
+            (Self::Below(high), _) => Self::Walled(T::NEG_INFINITY, high),
+            (Self::Between(low, high), _) => Self::Walled(low, high),
+            _ => self,
         }
     }
 }
@@ -106,7 +121,8 @@ impl<T: Float, const N: usize> Bijector<T, N> {
     pub(super) const fn new(constraints: [Constraint<T>; N]) -> Self {
         Self {
             constraints,
-            is_identity: [false; N],
+            maps: [Map::Curved; N],
+            magnitudes: [T::ZERO; N],
             windows: [Window { centre: T::ZERO, spread: T::ZERO }; N],
             followed: 0,
         }
@@ -116,7 +132,8 @@ impl<T: Float, const N: usize> Bijector<T, N> {
     pub(super) fn start(&mut self, x: &[T; N]) -> Result<[T; N], Error> {
         super::constraint::check(&self.constraints)?;
         self.windows = x.map(|centre| Window { centre, spread: T::ZERO });
-        (self.followed, self.is_identity) = (0, [false; N]);
+        self.magnitudes = x.map(|x| if x == T::ZERO { T::ONE } else { x.abs() });
+        (self.followed, self.maps) = (0, [Map::Curved; N]);
         let mut u = [T::ZERO; N];
         self.unconstrain(x, &mut u).map(|()| u)
     }
@@ -128,31 +145,36 @@ impl<T: Float, const N: usize> Bijector<T, N> {
         let (mut x, mut log_jacobian) = (*u, T::ZERO);
         for i in 0..N {
             let u = u[i];
-            let (value, log_slope, inside) =
-                match ranges.next(self.constraints[i]).walled_if(self.is_identity[i]) {
-                    Range::Walled(low, high) => (u, T::ZERO, low < u && u < high),
-                    Range::Line => (u, T::ZERO, true),
-                    Range::Above(low) => {
-                        let value = low + math::exp(u);
-                        (value, u, value > low && value < T::INFINITY)
-                    }
-                    Range::Below(high) => {
-                        let value = high - math::exp(u);
-                        (value, u, value < high && value > T::NEG_INFINITY)
-                    }
-                    Range::Between(low, high) => {
-                        let (value, slope) = squash(u, low, high);
-                        (value, math::ln(slope), low < value && value < high)
-                    }
-                    Range::Remainder(rest) => (rest, T::of(-0.5) * u * u, rest > T::ZERO),
-                    Range::Circle { low, period } => {
-                        let Window { centre, spread } = self.windows[i];
-                        // A posterior centred on the seam is reported at the low end by every chain.
-                        let turns =
-                            math::floor((centre + T::of(SEAM_MARGIN) * spread - low) / period);
-                        (u - turns * period, T::ZERO, (u - centre).abs() <= T::of(0.5) * period)
-                    }
-                };
+            let (value, log_slope, inside) = match ranges
+                .next(self.constraints[i])
+                .under(self.maps[i])
+            {
+                Range::Walled(low, high) => {
+                    // A constant slope only scales the density, so it is left out.
+                    let value = if let Map::Linear(slope) = self.maps[i] { slope * u } else { u };
+                    (value, T::ZERO, low < value && value < high)
+                }
+                Range::Line => (u, T::ZERO, true),
+                Range::Above(low) => {
+                    let value = low + math::exp(u);
+                    (value, u, value > low && value < T::INFINITY)
+                }
+                Range::Below(high) => {
+                    let value = high - math::exp(u);
+                    (value, u, value < high && value > T::NEG_INFINITY)
+                }
+                Range::Between(low, high) => {
+                    let (value, slope) = squash(u, low, high);
+                    (value, math::ln(slope), low < value && value < high)
+                }
+                Range::Remainder(rest) => (rest, T::of(-0.5) * u * u, rest > T::ZERO),
+                Range::Circle { low, period } => {
+                    let Window { centre, spread } = self.windows[i];
+                    // A posterior centred on the seam is reported at the low end by every chain.
+                    let turns = math::floor((centre + T::of(SEAM_MARGIN) * spread - low) / period);
+                    (u - turns * period, T::ZERO, (u - centre).abs() <= T::of(0.5) * period)
+                }
+            };
             (x[i], ranges.previous) = (value, value);
             log_jacobian += if inside { log_slope } else { T::NEG_INFINITY };
         }
@@ -164,23 +186,25 @@ impl<T: Float, const N: usize> Bijector<T, N> {
         let mut ranges = Ranges::new();
         for i in 0..N {
             let x = x[i];
-            let unconstrained =
-                match ranges.next(self.constraints[i]).walled_if(self.is_identity[i]) {
-                    Range::Walled(low, high) if low < x && x < high => x,
-                    Range::Line => x,
-                    Range::Above(low) => math::ln(x - low),
-                    Range::Below(high) => math::ln(high - x),
-                    Range::Between(low, high) => math::ln(x - low) - math::ln(high - x),
-                    Range::Remainder(rest)
-                        if x > T::ZERO && (x - rest).abs() < T::of(SIMPLEX_SLACK) =>
-                    {
-                        u[i]
-                    }
-                    Range::Walled(..) | Range::Remainder(_) => T::NAN,
-                    Range::Circle { period, .. } => {
-                        wrap(x, self.windows[i].centre - T::of(0.5) * period, period)
-                    }
-                };
+            let unconstrained = match ranges.next(self.constraints[i]).under(self.maps[i]) {
+                Range::Walled(low, high) if low < x && x < high => match self.maps[i] {
+                    Map::Linear(slope) => x / slope,
+                    _ => x,
+                },
+                Range::Line => x,
+                Range::Above(low) => ln_gap(low, x),
+                Range::Below(high) => ln_gap(x, high),
+                Range::Between(low, high) => logit(x, low, high),
+                Range::Remainder(rest)
+                    if x > T::ZERO && (x - rest).abs() < T::of(SIMPLEX_SLACK) =>
+                {
+                    u[i]
+                }
+                Range::Walled(..) | Range::Remainder(_) => T::NAN,
+                Range::Circle { period, .. } => {
+                    wrap(x, self.windows[i].centre - T::of(0.5) * period, period)
+                }
+            };
             if !unconstrained.is_finite() {
                 return Err(Error::StartOutOfRange { index: i as u32 });
             }
@@ -195,7 +219,24 @@ impl<T: Float, const N: usize> Bijector<T, N> {
             self.constraints.get(index),
             Some(Constraint::Free | Constraint::Periodic(..))
         );
-        !flat && self.is_identity.get(index) == Some(&false)
+        !flat && matches!(self.maps.get(index), Some(Map::Curved))
+    }
+
+    /// The slope that a logarithm or logit has at each value, whichever map is in use. It is 0 for a
+    /// value with no bound, and for a share of a simplex, whose bounds are never far.
+    pub(super) fn curved_slopes(&self, x: &[T; N]) -> [T; N] {
+        let (mut slopes, mut previous) = ([T::ZERO; N], T::ZERO);
+        for i in 0..N {
+            let slope = match self.constraints[i] {
+                Constraint::Positive => x[i],
+                Constraint::Above(bound) | Constraint::Below(bound) => (x[i] - bound).abs(),
+                Constraint::AbovePrevious => x[i] - previous,
+                Constraint::Between(low, high) => squash_slopes(x[i], low, high).0,
+                _ => T::ZERO,
+            };
+            (slopes[i], previous) = (slope.at_least(T::ZERO).at_most(T::MAX), x[i]);
+        }
+        slopes
     }
 
     /// `x` with its periodic values brought between their bounds.
@@ -259,38 +300,45 @@ impl<T: Float, const N: usize> Bijector<T, N> {
     pub(super) fn reopen(&mut self) {
         self.followed = self.followed.min(REOPENED);
     }
+}
 
-    /// Spreads every coordinate with two bounds evenly between them. False if there is none.
-    pub(super) fn scatter(&self, u: &mut [T; N], rng: &mut dyn Rng) -> bool {
-        let mut any = false;
-        let coordinates = self.constraints.iter().zip(&self.windows).zip(self.is_identity);
-        for (u, ((&constraint, window), is_identity)) in u.iter_mut().zip(coordinates) {
-            let share = variate::unit::<T>(rng);
-            *u = match constraint {
-                Constraint::Between(low, high) if is_identity => low + share * (high - low),
-                Constraint::Simplex(length) if is_identity => share / T::from_u32(length.into()),
-                Constraint::Between(..) | Constraint::Simplex(_) => {
-                    math::ln(share / (T::ONE - share))
-                }
-                Constraint::Periodic(low, high) => {
-                    window.centre + (share - T::of(0.5)) * (high - low)
-                }
-                _ => continue,
-            };
-            any = true;
-        }
-        any
+/// Half of `high − low`, which cannot overflow.
+#[inline]
+pub(super) fn half_gap<T: Float>(low: T, high: T) -> T {
+    T::of(0.5) * high - T::of(0.5) * low
+}
+
+/// ln(high − low).
+fn ln_gap<T: Float>(low: T, high: T) -> T {
+    match high - low {
+        gap if gap > T::MAX => math::ln(half_gap(low, high)) + T::of(core::f64::consts::LN_2),
+        gap => math::ln(gap),
     }
+}
+
+/// The inverse of [`squash`].
+pub(super) fn logit<T: Float>(x: T, low: T, high: T) -> T {
+    ln_gap(low, x) - ln_gap(x, high)
 }
 
 /// The logistic map onto an interval, and its slope.
 #[inline]
 fn squash<T: Float>(u: T, low: T, high: T) -> (T, T) {
-    let tail = math::exp(-u.abs());
-    let far_share = T::ONE / (T::ONE + tail);
+    // In a wide interval, e^−|u| would underflow long before the gap does. Its root does not.
+    let root = math::exp(T::of(-0.5) * u.abs());
+    let far_share = T::ONE / (T::ONE + root * root);
     // Measured from the nearer bound, so that values close to it keep their digits.
-    let gap = (high - low) * tail * far_share;
+    let gap = half_gap(low, high) * root * (root * (far_share + far_share));
     (if u < T::ZERO { low + gap } else { high - gap }, gap * far_share)
+}
+
+/// The slope of [`squash`] at the value `x`, and the derivative of its logarithm.
+#[inline]
+pub(super) fn squash_slopes<T: Float>(x: T, low: T, high: T) -> (T, T) {
+    let (below, above) = (half_gap(low, x), half_gap(x, high));
+    let (near, far_share) = (below.at_most(above), below.at_least(above) / (below + above));
+    let tilt = far_share + far_share - T::ONE;
+    (near * (far_share + far_share), if below < above { tilt } else { -tilt })
 }
 
 /// `x`, moved by whole periods into `low..low + period`.

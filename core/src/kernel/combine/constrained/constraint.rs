@@ -50,9 +50,8 @@ pub(super) fn check<T: Float>(constraints: &[Constraint<T>]) -> Result<(), Error
         let sound = match constraint {
             Constraint::Free | Constraint::Positive => true,
             Constraint::Above(bound) | Constraint::Below(bound) => bound.is_finite(),
-            Constraint::Between(low, high) | Constraint::Periodic(low, high) => {
-                low < high && (high - low).is_finite()
-            }
+            Constraint::Between(low, high) => low < high && low.is_finite() && high.is_finite(),
+            Constraint::Periodic(low, high) => low < high && (high - low).is_finite(),
             Constraint::AbovePrevious => {
                 let previous = constraints.get(index.wrapping_sub(1));
                 !matches!(previous, None | Some(Constraint::Periodic(..)))

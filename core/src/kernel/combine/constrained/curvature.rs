@@ -6,7 +6,7 @@
 //! the user's units, the coordinates across which the ridge is thin get the identity transform. The test
 //! is this library's own.
 
-use super::Unconstrained;
+use super::{Turn, Unconstrained};
 use crate::{Float, Target};
 
 /// The way between two draws is a valley if its middle is this far below both. A log-concave density has none.
@@ -29,16 +29,6 @@ pub(super) struct CurvatureProbe<T, const N: usize> {
     /// The log-density that the next probe is compared with, or NaN once this round has found nothing.
     pub(super) threshold: T,
     pub(super) thin: [bool; N],
-}
-
-/// What a step of warm-up is to be used for.
-pub(super) enum Turn<const N: usize> {
-    /// The inner kernel's.
-    Inner,
-    /// A probe has used the step's evaluation.
-    Taken,
-    /// These coordinates should be sampled in the user's units.
-    UseIdentity([bool; N]),
 }
 
 impl<T: Float, const N: usize> CurvatureProbe<T, N> {
@@ -83,7 +73,7 @@ impl<T: Float, const N: usize> CurvatureProbe<T, N> {
             let thin = self.thin;
             if thin.contains(&true) {
                 self.forget();
-                return Turn::UseIdentity(thin);
+                return Turn::Straighten(thin);
             } else if !is_comparable || round.is_multiple_of(ROUNDS_KEPT) {
                 (self.earlier, self.earlier_log_density) = (*u, log_density);
             }

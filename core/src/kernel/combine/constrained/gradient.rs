@@ -1,5 +1,6 @@
 //! The chain rule from the user's units to unconstrained coordinates.
 
+use super::bijector::{Bijector, Map, squash_slopes};
 use super::{Constraint, Unconstrained};
 use crate::Float;
 use crate::target::Gradient;
@@ -15,7 +16,7 @@ where
         if log_jacobian > T::NEG_INFINITY {
             let seen = self.bijector.wrapped(x);
             let (log_density, mut gradient) = self.target.log_density_and_gradient(&seen);
-            pull_back(&self.bijector.constraints, u, &x, &mut gradient);
+            pull_back(self.bijector, u, &x, &mut gradient);
             (log_density + log_jacobian, gradient)
         } else {
             (T::NEG_INFINITY, [T::ZERO; N])
@@ -32,7 +33,7 @@ where
 /// log-Jacobian's. It runs backwards, since a coordinate also moves those that come after it.
 #[inline]
 fn pull_back<T: Float, const N: usize>(
-    constraints: &[Constraint<T>; N],
+    bijector: &Bijector<T, N>,
     u: &[T; N],
     x: &[T; N],
     gradient: &mut [T; N],
@@ -42,13 +43,15 @@ fn pull_back<T: Float, const N: usize>(
     let mut shares = LaterShares::NONE;
     for i in (0..N).rev() {
         let slope = gradient[i] + core::mem::replace(&mut carried, T::ZERO);
-        gradient[i] = match constraints[i] {
+        gradient[i] = match bijector.constraints[i] {
+            _ if bijector.maps[i] == Map::Identity => slope,
+            _ if let Map::Linear(factor) = bijector.maps[i] => slope * factor,
             Constraint::Free | Constraint::Periodic(..) => slope,
             Constraint::Positive => slope * x[i] + T::ONE,
             Constraint::Above(bound) | Constraint::Below(bound) => slope * (x[i] - bound) + T::ONE,
             Constraint::Between(low, high) => {
-                let (below, above) = (x[i] - low, high - x[i]);
-                (slope * below * above + (above - below)) / (high - low)
+                let (factor, tilt) = squash_slopes(x[i], low, high);
+                slope * factor + tilt
             }
             Constraint::AbovePrevious => {
                 carried = slope;

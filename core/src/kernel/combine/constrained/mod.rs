@@ -8,22 +8,27 @@ mod bijector;
 mod constraint;
 mod curvature;
 mod gradient;
+mod resolution;
+mod scatter;
 mod stored;
 
 pub use constraint::Constraint;
+pub use scatter::disperse_within;
 
 use crate::kernel::base::{Kernel, Notice, Outcome, Point, Status};
-use crate::{Error, Float, Rng, Target, target};
-use bijector::Bijector;
-use curvature::{CurvatureProbe, Turn};
+use crate::{Error, Float, Rng, Target};
+use bijector::{Bijector, Map};
+use curvature::CurvatureProbe;
+use resolution::ResolutionProbe;
 
 /// Runs a kernel on unconstrained coordinates, while the chain stays in the user's units.
 ///
 /// [`Chain::constrained`](crate::Chain::constrained) builds one around the default kernel. It adds
-/// 10 N floats to the inner kernel's RAM, and no density evaluations. Scales given to the inner
+/// 13 N floats to the inner kernel's RAM, and no density evaluations. Scales given to the inner
 /// kernel are in unconstrained coordinates: the logarithm of the distance from a single bound, and the logit
 /// of the place in an interval. Around the default kernel or a dense adaptive walk, warm-up
-/// drops any such change that curves a straight ridge.
+/// drops any such change that curves a straight ridge. Around any kernel, one that would round a value
+/// too coarsely gives way to a straight line, so a distant bound costs no precision.
 ///
 /// ```
 /// use chainless::kernel::{AdaptiveWalk, Constrained};
@@ -41,9 +46,22 @@ pub struct Constrained<K, T, const N: usize> {
     inner: K,
     bijector: Bijector<T, N>,
     unconstrained: Point<[T; N]>,
-    probe: CurvatureProbe<T, N>,
+    curvature: CurvatureProbe<T, N>,
+    resolution: ResolutionProbe<T, N>,
     /// The revision of the chain's point that `unconstrained` stands for.
     revision: u32,
+}
+
+/// What a step of warm-up is to be used for.
+enum Turn<const N: usize> {
+    /// The inner kernel's.
+    Inner,
+    /// A probe has used the step's evaluation.
+    Taken,
+    /// These coordinates should get straight maps.
+    Straighten([bool; N]),
+    /// These should get their curved maps back.
+    Curve([bool; N]),
 }
 
 /// A target as the kernel inside a [`Constrained`] sees it: over unconstrained coordinates.
@@ -83,33 +101,16 @@ where
     }
 
     fn scatter(&mut self, u: &mut [T; N], rng: &mut dyn Rng) -> bool {
-        let (mut x, _) = self.bijector.constrain(u);
-        self.target.scatter(&mut x, rng) && self.bijector.unconstrain(&x, u).is_ok()
-            || self.bijector.scatter(u, rng)
+        self.scatter_by_target(u, rng) || scatter::between_bounds(self.bijector, u, false, rng)
     }
 }
 
-/// [`target::disperse`] within constraints. A bad start is returned as it is, for the chain to refuse.
-///
-/// ```
-/// use chainless::{Constraint::Between, kernel::disperse_within, variate::stream};
-///
-/// let [x] = disperse_within([Between(5.0, 6.0)], &mut |_: &[f32; 1]| 0.0, [5.5], &mut stream(1, 2));
-/// assert!(5.0 < x && x < 6.0 && x != 5.5);
-/// ```
-pub fn disperse_within<T: Float, const N: usize>(
-    constraints: [Constraint<T>; N],
-    target: &mut impl Target<[T; N], Float = T>,
-    start: [T; N],
-    rng: &mut impl Rng,
-) -> [T; N] {
-    let mut bijector = Bijector::new(constraints);
-    let Ok(u) = bijector.start(&start) else {
-        return start;
-    };
-    bijector
-        .constrain(&target::disperse(&mut Unconstrained { target, bijector: &bijector }, u, rng))
-        .0
+impl<D: Target<[T; N], Float = T>, T: Float, const N: usize> Unconstrained<'_, D, T, N> {
+    /// Moves `u` to a place of the user's choosing, if the target offers one that is allowed.
+    fn scatter_by_target(&mut self, u: &mut [T; N], rng: &mut dyn Rng) -> bool {
+        let (mut x, _) = self.bijector.constrain(u);
+        self.target.scatter(&mut x, rng) && self.bijector.unconstrain(&x, u).is_ok()
+    }
 }
 
 impl<K, T: Float, const N: usize> Constrained<K, T, N> {
@@ -119,7 +120,8 @@ impl<K, T: Float, const N: usize> Constrained<K, T, N> {
             inner,
             bijector: Bijector::new(constraints),
             unconstrained: Point::new([T::ZERO; N]),
-            probe: CurvatureProbe::NONE,
+            curvature: CurvatureProbe::NONE,
+            resolution: ResolutionProbe::NEW,
             revision: 0,
         }
     }
@@ -136,21 +138,83 @@ impl<K, T: Float, const N: usize> Constrained<K, T, N> {
         if x != *point.position() {
             // A coordinate that was moved out of its range keeps the last value that it had inside.
             let _ = self.bijector.unconstrain(point.position(), u);
-        } else if let Some(log_density) = point.known::<T>() {
+        } else if let Some(log_density) = point.recorded::<T>() {
             self.unconstrained.remember(log_density + log_jacobian);
         }
     }
 
-    /// Leaves these coordinates in the user's units from now on.
-    fn use_identity(&mut self, thin: [bool; N], point: &Point<[T; N]>) {
-        self.bijector.is_identity =
-            core::array::from_fn(|i| self.bijector.is_identity[i] || thin[i]);
-        let u = self.unconstrained.edit();
-        let _ = self.bijector.unconstrain(point.position(), u);
-        if let Some(log_density) = point.known::<T>() {
-            let log_jacobian = self.bijector.constrain(u).1;
-            self.unconstrained.remember(log_density + log_jacobian);
+    /// Gives the `chosen` coordinates these `maps`, and starts the inner kernel afresh.
+    #[cold]
+    fn restart_with<D, R>(
+        &mut self,
+        chosen: [bool; N],
+        maps: [Map<T>; N],
+        point: &mut Point<[T; N]>,
+        target: &mut D,
+    ) -> Result<(), Error>
+    where
+        K: for<'a> Kernel<[T; N], Unconstrained<'a, D, T, N>, R>,
+    {
+        self.bijector.maps =
+            core::array::from_fn(|i| if chosen[i] { maps[i] } else { self.bijector.maps[i] });
+        self.curvature.forget();
+        let _ = self.bijector.unconstrain(point.position(), self.unconstrained.edit());
+        // The round trip may move the point by a rounding error.
+        point.edit();
+        self.revision = point.revision();
+        self.within(point, target, |inner, point, view| inner.start(point, view))
+    }
+
+    /// Gives the `chosen` coordinates straight maps, and starts the inner kernel afresh.
+    fn straighten<D, R>(
+        &mut self,
+        chosen: [bool; N],
+        point: &mut Point<[T; N]>,
+        target: &mut D,
+    ) -> Result<(), Error>
+    where
+        K: for<'a> Kernel<[T; N], Unconstrained<'a, D, T, N>, R>,
+    {
+        // Only a kernel that has just started says whether it is going to learn its scales.
+        let started = self.restart_with(chosen, [Map::Identity; N], point, target);
+        let status = self.inner.status();
+        if status.is_coordinate_free || !chosen.contains(&true) {
+            return started;
         }
+        let maps = resolution::scale_keeping_maps(&self.bijector, point.position(), status.phase);
+        self.restart_with(chosen, maps, point, target)
+    }
+
+    /// Lets the probes have a step of warm-up, if either wants it.
+    fn probe<D, R>(&mut self, point: &Point<[T; N]>, target: &mut D) -> Turn<N>
+    where
+        D: Target<[T; N], Float = T>,
+        K: for<'a> Kernel<[T; N], Unconstrained<'a, D, T, N>, R>,
+    {
+        let is_moved = point.revision() != self.revision;
+        if is_moved {
+            self.curvature.forget();
+        }
+        if self.resolution.is_due() {
+            if is_moved {
+                self.catch_up(point);
+            }
+            let view = &mut Unconstrained { target, bijector: &self.bijector };
+            // Where other kernels move the chain between steps, a round cannot be spread over them.
+            return match is_moved {
+                true => self.resolution.finish(point.position(), &mut self.unconstrained, view),
+                false => self.resolution.step(point.position(), &mut self.unconstrained, view),
+            };
+        }
+        if !is_moved
+            && self.curvature.is_active()
+            && self.inner.status().is_coordinate_free
+            && let Some(log_density) = self.unconstrained.known()
+        {
+            let view = &mut Unconstrained { target, bijector: &self.bijector };
+            return self.curvature.step(self.unconstrained.position(), log_density, view);
+        }
+        Turn::Inner
     }
 
     /// Runs `work` on the unconstrained point, and carries the result back to the chain's point.
@@ -170,8 +234,12 @@ impl<K, T: Float, const N: usize> Constrained<K, T, N> {
         if self.unconstrained.revision() != before || point.known::<T>().is_none() {
             let (x, log_jacobian) = self.bijector.constrain(self.unconstrained.position());
             *point.edit() = x;
-            if let Some(log_density) = self.unconstrained.known::<T>() {
-                point.remember((log_density - log_jacobian).at_least(T::NEG_INFINITY));
+            match self.unconstrained.recorded::<T>() {
+                Some(log_density) if log_density.is_finite() => {
+                    point.remember(log_density - log_jacobian);
+                }
+                Some(impossible) => point.remember(impossible),
+                None => {}
             }
         }
         point.replica ^= replica ^ self.unconstrained.replica;
@@ -187,12 +255,10 @@ where
 {
     fn start(&mut self, point: &mut Point<[T; N]>, target: &mut D) -> Result<(), Error> {
         *self.unconstrained.edit() = self.bijector.start(point.position())?;
-        self.probe = CurvatureProbe::NONE;
-        self.probe.forget();
-        // The round trip may move the start by a rounding error.
-        point.edit();
-        self.revision = point.revision();
-        self.within(point, target, |inner, point, view| inner.start(point, view))
+        (self.curvature, self.resolution) = (CurvatureProbe::NONE, ResolutionProbe::NEW);
+        let u = self.unconstrained.position();
+        let coarse = resolution::spoiled_starts(&self.bijector, point.position(), u);
+        self.straighten(coarse, point, target)
     }
 
     #[inline]
@@ -202,25 +268,18 @@ where
 
     fn tune(&mut self, point: &mut Point<[T; N]>, target: &mut D, rng: &mut R) -> Outcome {
         self.bijector.follow(self.unconstrained.position());
-        if point.revision() != self.revision {
-            self.probe.forget();
-        } else if self.probe.is_active()
-            && self.inner.status().is_coordinate_free
-            && let Some(log_density) = self.unconstrained.known()
-        {
-            let view = &mut Unconstrained { target, bijector: &self.bijector };
-            match self.probe.step(self.unconstrained.position(), log_density, view) {
-                Turn::Inner => {}
-                Turn::Taken => return Outcome::NONE,
-                Turn::UseIdentity(thin) => {
-                    self.use_identity(thin, point);
-                    // The density is known to be finite here, so the kernel has no cause to refuse.
-                    let _ =
-                        self.within(point, target, |inner, point, view| inner.start(point, view));
-                }
+        // The kernel has started once, so a new refusal could only be of a point that new data has
+        // made impossible, and warm-up finds its way out of those.
+        let _ = match self.probe(point, target) {
+            Turn::Inner => {
+                return self
+                    .within(point, target, |inner, point, view| inner.tune(point, view, rng));
             }
-        }
-        self.within(point, target, |inner, point, view| inner.tune(point, view, rng))
+            Turn::Taken => Ok(()),
+            Turn::Straighten(chosen) => self.straighten(chosen, point, target),
+            Turn::Curve(chosen) => self.restart_with(chosen, [Map::Curved; N], point, target),
+        };
+        Outcome::NONE
     }
 
     fn notify(
@@ -232,7 +291,8 @@ where
         match notice {
             Notice::NewData => {
                 self.bijector.reopen();
-                self.probe.forget();
+                self.curvature.forget();
+                self.resolution = ResolutionProbe::NEW;
             }
             // The guides are in the user's units, where a move could break a constraint.
             Notice::Propose(_) => return,

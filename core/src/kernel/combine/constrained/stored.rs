@@ -1,19 +1,27 @@
 //! Snapshots of a constrained kernel.
 
+use super::bijector::{Bijector, Map};
 use super::curvature::CurvatureProbe;
+use super::resolution::ResolutionProbe;
 use super::{Constrained, Constraint, bijector, constraint};
 use crate::kernel::base::Point;
 use crate::snapshot::{Floats, Layout, Reader, Stored, Writer};
 use crate::{Float, SnapshotError};
 
 /// Raise this with any change to what is in the scratch section, or to what it means.
-const SCRATCH: u8 = 1;
+const SCRATCH: u8 = 2;
 
 /// Added to the code of a coordinate that is sampled in the user's units.
 const IDENTITY: u8 = 128;
+/// Added to the code of a coordinate with a linear map, whose slope follows its bounds.
+const LINEAR: u8 = 64;
 
 crate::stored!(impl[T: Float, const N: usize] CurvatureProbe<T, N> as "curvature probe" {
     clock, earlier, earlier_log_density, straight, curved, threshold, thin
+});
+
+crate::stored!(impl[T: Float, const N: usize] ResolutionProbe<T, N> as "resolution probe" {
+    clock, turn, centre, ahead, coarse
 });
 
 /// A code and two bounds. Unconstrained coordinates mean nothing under another constraint.
@@ -35,7 +43,7 @@ impl<K: Stored, T: Float, const N: usize> Stored for Constrained<K, T, N> {
     const LAYOUT: Layout = Layout::named("constrained")
         .room::<(u8, [T; 4])>(N)
         .scratch(1)
-        .room::<(u32, bool, CurvatureProbe<T, N>)>(1)
+        .room::<(u32, bool, [T; N], CurvatureProbe<T, N>, ResolutionProbe<T, N>)>(1)
         .then::<Point<[T; N]>>()
         .then::<K>();
 
@@ -43,14 +51,20 @@ impl<K: Stored, T: Float, const N: usize> Stored for Constrained<K, T, N> {
         for i in 0..N {
             let (constraint, window) = (self.bijector.constraints[i], self.bijector.windows[i]);
             let (code, bounds) = encode(constraint);
-            (code | (IDENTITY * u8::from(self.bijector.is_identity[i])), bounds).write(writer);
+            match self.bijector.maps[i] {
+                Map::Curved => (code, bounds).write(writer),
+                Map::Identity => (code | IDENTITY, bounds).write(writer),
+                Map::Linear(slope) => (code | LINEAR, bounds, slope).write(writer),
+            }
             if let Constraint::Periodic(..) = constraint {
                 [window.centre, window.spread].write(writer);
             }
         }
         writer.scratch(SCRATCH, |writer| {
             self.bijector.followed.write(writer);
-            self.probe.write(writer);
+            self.bijector.magnitudes.write(writer);
+            self.curvature.write(writer);
+            self.resolution.write(writer);
             writer.put_is_current(self.revision);
         });
         let outer = writer.revision;
@@ -64,8 +78,17 @@ impl<K: Stored, T: Float, const N: usize> Stored for Constrained<K, T, N> {
             let (constraint, window) =
                 (self.bijector.constraints[i], &mut self.bijector.windows[i]);
             let (code, bounds) = reader.copy((0_u8, [T::ZERO; 2]));
-            reader.set(&mut self.bijector.is_identity[i], code >= IDENTITY);
-            if (code & !IDENTITY, bounds) != encode(constraint) {
+            let map = if code & LINEAR != 0 {
+                let slope = reader.copy(T::ZERO);
+                reader.require(slope > T::ZERO && slope.is_finite());
+                Map::Linear(slope)
+            } else if code & IDENTITY != 0 {
+                Map::Identity
+            } else {
+                Map::Curved
+            };
+            reader.set(&mut self.bijector.maps[i], map);
+            if (code & !(IDENTITY | LINEAR), bounds) != encode(constraint) {
                 reader.fail(SnapshotError::OtherShape);
             }
             if let Constraint::Periodic(..) = constraint {
@@ -75,16 +98,20 @@ impl<K: Stored, T: Float, const N: usize> Stored for Constrained<K, T, N> {
         }
         reader.require(constraint::check(&self.bijector.constraints).is_ok());
         reader.set(&mut self.bijector.followed, bijector::REOPENED);
-        reader.set(&mut self.probe.clock, CurvatureProbe::<T, N>::END);
+        reader.set(&mut self.bijector.magnitudes, [T::ZERO; N]);
+        reader.set(&mut self.curvature.clock, CurvatureProbe::<T, N>::END);
+        reader.set(&mut self.resolution, ResolutionProbe::NEW);
         reader.set_revision(&mut self.revision, false);
         reader.scratch(SCRATCH, |reader| {
             self.bijector.followed.read(reader);
-            self.probe.read(reader);
+            self.bijector.magnitudes.read(reader);
+            self.curvature.read(reader);
+            self.resolution.read(reader);
             // Only another kernel can have left the position outside the constraints.
             if let (true, Some(x)) =
                 (reader.load_revision(&mut self.revision), reader.position([T::ZERO; N]))
             {
-                reader.require(self.bijector.unconstrain(&x, &mut [T::ZERO; N]).is_ok());
+                reader.require(Bijector::new(self.bijector.constraints).start(&x).is_ok());
             }
         });
         let (outer, saw_new_data) = (reader.anchor, reader.saw_new_data);

@@ -105,7 +105,7 @@ impl<P: Trajectory<T, N>, T: Float, const N: usize, L: Scale<T, N>> Hamiltonian<
         let log_density;
         (log_density, self.gradient) = target.log_density_and_gradient(point.position());
         self.revision = point.revision();
-        point.remember(if log_density.is_finite() { log_density } else { T::NEG_INFINITY });
+        point.remember_evaluated(log_density);
     }
 
     /// The point with its gradient, which is evaluated only if something else has moved it.
