@@ -91,6 +91,55 @@ fn after_a_gibbs_update_no_density_is_stale_and_a_label_guards_the_summary() {
 }
 
 #[test]
+fn with_no_density_and_no_label_a_restore_does_not_vouch_for_the_data() {
+    let level = Gibbs::from_fn(|level: &mut f32, reading: &f32, rng| {
+        *level = reading + standard_normal::<f32>(rng);
+        Ok(())
+    });
+    let mut awake = Chain::with_kernel(5.0, 0.0, level, generator(1)).unwrap();
+    // However many updates there are, they never pass for a label.
+    for updates in [0, 300, 70_000] {
+        (0..updates).for_each(|_| awake.update_target(|_| ()));
+        let mut woken = Chain::<_, _, _>::idle(6.0, 0.0, level);
+        assert_eq!(woken.restore(&saved(&awake)), Ok(Resumed::Unchecked));
+        assert_eq!(saved(&woken), saved(&awake));
+    }
+
+    let kernel = (Auto::new(), Gibbs::new(draw_last));
+    let mut awake = on_ridge(kernel.clone());
+    awake.warm_up(100);
+    let mut woken = Chain::idle(Ridge { centre: 9.0 }, [0.0; 3], kernel);
+    assert_eq!(woken.restore(&saved(&awake)), Ok(Resumed::Unchecked));
+}
+
+fn reports_nan<K: Stored + Clone + Kernel<[f32; 3], Ridge>>(kernel: K) {
+    struct IsNan;
+    impl Sink<[f32; 3]> for IsNan {
+        fn record(&mut self, _: &[f32; 3], step: &Step) {
+            assert!(step.log_density().is_some_and(f32::is_nan), "{step:?}");
+        }
+    }
+    let mut chain = on_ridge(kernel.clone());
+    chain.warm_up(1_000);
+    chain.update_target(|ridge| ridge.centre = f32::NAN);
+    chain.warm_up(300);
+    chain.sample(10, IsNan);
+
+    let mut mended = Chain::idle(Ridge { centre: 1.0 }, [0.0; 3], kernel);
+    assert_eq!(mended.restore(&saved(&chain)), Ok(Resumed::NewData));
+}
+
+#[test]
+fn a_reading_that_becomes_nan_is_not_reported_as_minus_infinity() {
+    reports_nan(Auto::new());
+    reports_nan(AdaptiveWalk::new());
+    reports_nan(Nuts::new());
+    reports_nan(Slice::new());
+    reports_nan(Metropolis::new(GaussianWalk::new(0.3)));
+    reports_nan(Constrained::new([Free, Free, Positive], Auto::new()));
+}
+
+#[test]
 fn an_unchanged_label_does_not_undo_an_update() {
     let (mut chain, mut summary) = (warmed(2_000), Summary::new());
     chain.label_data(5);

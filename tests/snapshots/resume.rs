@@ -34,6 +34,10 @@ where
     let (mut straight, mut hopper, mut used) =
         (new(target.clone(), 1), new(target.clone(), 1), new(target, 2));
     used.warm_up(700);
+    // Without a label, a restore after a Gibbs update cannot vouch for the data.
+    for chain in [&mut straight, &mut hopper] {
+        chain.label_data(1);
+    }
     for (leg, &warm_up) in legs.iter().enumerate() {
         for step in 0..warm_up + 20 {
             let (bytes, data) = (saved(&hopper), hopper.target().clone());
@@ -179,6 +183,11 @@ fn constraints_resume() {
     let thin = |&[a, b]: &[f32; 2]| -0.5 * ((a - 1.0) * (a - 1.0) + 1e4 * (b - a) * (b - a));
     let kernel = Constrained::new([Free, Positive], Auto::new());
     hop(thin, [1.0; 2], kernel, &[2_000], |_| ());
+    // Warm-up gives these straight maps, one at the start and one when it has probed.
+    let narrow = |&[a, b]: &[f32; 2]| -0.5e8 * ((a - 1.0) * (a - 1.0) + (b - 1.0) * (b - 1.0));
+    let wide = [Between(-1e9, 1e9), Between(-500.0, 500.0)];
+    hop(narrow, [1.0; 2], Constrained::new(wide, Auto::new()), &[300], |_| ());
+    hop(narrow, [1.0; 2], Constrained::new(wide, AdaptiveWalk::diagonal()), &[300], |_| ());
     let at_the_seam = |x: &[f32; 1]| 40.0 * math::cos(x[0] + 0.04);
     let kernel = Constrained::new([Periodic(0.0, TAU)], Auto::new());
     hop(at_the_seam, [3.0], kernel, &[3_000], |_| ());

@@ -13,6 +13,10 @@ use crate::kernel::{Kernel, Notice, Phase, Point, Status};
 use crate::variate::Generator;
 use crate::{DefaultRng, Error};
 
+/// The versions of a target that has no label stay below this. Those of one label in 65,536 do too,
+/// which only makes [`Chain::restore`] more wary.
+const UNLABELLED: u32 = 1 << 16;
+
 /// A Markov chain over states `S` that samples the target `D` with the kernel `K`.
 ///
 /// [`new`](Self::new) and [`constrained`](Self::constrained) pick the kernel and the generator `R`
@@ -98,6 +102,10 @@ impl<D, S, K, R> Chain<D, S, K, R> {
     /// Whether the chain has yet to start, or failed to.
     pub(crate) fn is_idle(&self) -> bool {
         self.rng.is_none()
+    }
+
+    fn is_labelled(&self) -> bool {
+        self.target_version >= UNLABELLED
     }
 
     /// The kernel, with whatever warm-up has taught it.
@@ -235,7 +243,8 @@ impl<D, S, K, R> Chain<D, S, K, R> {
         K: Kernel<S, D, R>,
     {
         let value = change(&mut self.target);
-        self.target_version = self.target_version.wrapping_add(1);
+        let next = self.target_version.wrapping_add(1);
+        self.target_version = if next == UNLABELLED { 1 } else { next };
         self.point.edit();
         if self.rng.is_some() {
             self.kernel.notify(&mut Notice::NewData, &mut self.point, &mut self.target);

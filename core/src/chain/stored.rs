@@ -3,6 +3,7 @@
 use rand_core::SeedableRng;
 
 use super::Chain;
+use crate::float::AnyFloat;
 use crate::kernel::{Kernel, Point};
 use crate::snapshot::{Kind, Layout, Reader, Stored, envelope, framing};
 use crate::{Error, SnapshotError};
@@ -30,6 +31,10 @@ pub enum Resumed {
     /// As the saved chain would have after [`update_target`](Chain::update_target), because the
     /// log-density at its position is not what it was. Clear your sinks, and warm up again.
     NewData,
+    /// As the saved chain would have, but perhaps with other data. No log-density was saved to
+    /// compare, as after a Gibbs update, and the data has no [label](Chain::label_data). Unless you
+    /// know that the data is the same, call [`update_target`](Chain::update_target) and clear your sinks.
+    Unchecked,
 }
 
 impl<D, S: Stored, K: Stored, R: Stored> Chain<D, S, K, R> {
@@ -97,8 +102,8 @@ impl<D, S, K, R> Chain<D, S, K, R> {
     /// [`idle`](Self::idle). Bytes after the snapshot are ignored.
     ///
     /// Give the target its data first: the density is evaluated to see whether that has changed.
-    /// That can miss a change, and after a Gibbs update there is no density to compare, so if the
-    /// data can change, [label](Self::label_data) it.
+    /// That can miss a change, and after a Gibbs update there is no density to compare, which gives
+    /// [`Resumed::Unchecked`]. So if the data can change, [label](Self::label_data) it.
     ///
     /// A snapshot that is refused leaves the chain as it was.
     pub fn restore(&mut self, bytes: &[u8]) -> Result<Resumed, Error>
@@ -119,6 +124,8 @@ impl<D, S, K, R> Chain<D, S, K, R> {
         // saved, and undoes whatever else it did.
         self.update_target(|_| ());
         let resumed = self.read(body, true)?;
+        // The point holds a density only if it agrees with one that was saved.
+        let is_unchecked = matches!(self.point.cached(), AnyFloat::None) && !self.is_labelled();
         if resumed != Resumed::AsSaved {
             let version = self.target_version;
             self.update_target(|_| ());
@@ -126,7 +133,7 @@ impl<D, S, K, R> Chain<D, S, K, R> {
                 self.target_version = version;
             }
         }
-        Ok(resumed)
+        Ok(if is_unchecked && resumed != Resumed::NewData { Resumed::Unchecked } else { resumed })
     }
 }
 
