@@ -12,6 +12,7 @@ pages! {
     readme "../README.md"
     constraints "constraints.md"
     default_kernel "default-kernel.md"
+    development "development.md"
     firmware "firmware.md"
     gradients "gradients.md"
     guide "guide.md"

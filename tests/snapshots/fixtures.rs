@@ -94,7 +94,7 @@ fn old_sinks_open() {
 /// The manual takes these two apart byte by byte.
 #[test]
 fn the_examples_in_the_manual_are_what_is_written() {
-    let manual = include_str!("../../docs/snapshots.md");
+    let manual = include_str!("../../docs/formats.md");
     let example = |title: &str| {
         let lines = manual.split_once(title).unwrap().1.split("```").nth(1).unwrap().lines();
         unhex(

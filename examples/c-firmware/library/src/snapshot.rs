@@ -1,4 +1,4 @@
-//! Snapshots and frames. `docs/snapshots.md` gives their bytes.
+//! Snapshots and frames. `docs/formats.md` gives their bytes.
 
 use crate::status::*;
 use crate::storage::{self, CallbackChain, Sampler};
