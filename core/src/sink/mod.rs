@@ -18,7 +18,7 @@
 macro_rules! sink {
     (for [$($generics:tt)*] $sink:ty, $state:ty, |$this:ident, $draw:pat_param, $step:pat_param| $body:expr) => {
         impl<$($generics)*> $crate::Sink<$state> for &mut $sink {
-            #[inline]
+            #[inline(always)]
             fn record(&mut self, $draw: &$state, $step: &$crate::chain::Step) {
                 let $this = &mut **self;
                 $body

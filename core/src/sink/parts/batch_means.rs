@@ -7,9 +7,10 @@
 
 use super::real;
 use crate::{Float, math};
+use core::ops::{Deref, DerefMut};
 
 /// The usual number of batch sizes, which keeps at least 2,048 of the shortest. Snapshots depend on it.
-const USUAL_LEVELS: usize = 12;
+const LEVELS: usize = 12;
 
 // These four were chosen on AR(1) series with ρ from 0 to 0.999, and on Metropolis chains.
 /// The fewest batches whose correlation is worth testing.
@@ -26,7 +27,7 @@ const MOST_PER_DRAW: f64 = 20.0;
 /// The means of consecutive batches of one size.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
-pub(super) struct Level<T> {
+pub(crate) struct Level<T> {
     pub(super) mean: T,
     /// The sum of squared deviations from `mean`.
     pub(super) squares: T,
@@ -51,8 +52,7 @@ impl<T: Float> Level<T> {
 /// draws cost one addition.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
-pub(crate) struct BatchMeans<T, const LEVELS: usize = USUAL_LEVELS> {
-    pub(super) levels: [Level<T>; LEVELS],
+pub(crate) struct BatchMeans<T, Levels: ?Sized = [Level<T>; LEVELS]> {
     /// What is taken from every draw, to keep the sums small.
     pub(super) origin: T,
     /// The sum and the length of the unfinished batch.
@@ -62,18 +62,36 @@ pub(crate) struct BatchMeans<T, const LEVELS: usize = USUAL_LEVELS> {
     pub(super) last_index: u32,
     /// How many batches the finest level has.
     pub(super) batches: u32,
+    /// An array. The work is done on a slice, so that arrays of any length share the code.
+    pub(super) levels: Levels,
 }
 
-impl<T: Float, const LEVELS: usize> BatchMeans<T, LEVELS> {
+impl<T: Float, const L: usize> BatchMeans<T, [Level<T>; L]> {
     pub const EMPTY: Self = Self {
-        levels: [Level::EMPTY; LEVELS],
+        levels: [Level::EMPTY; L],
         origin: T::ZERO,
         sum: T::ZERO,
         filled: 0,
         last_index: 0,
         batches: 0,
     };
+}
 
+impl<T, const L: usize> Deref for BatchMeans<T, [Level<T>; L]> {
+    type Target = BatchMeans<T, [Level<T>]>;
+
+    fn deref(&self) -> &Self::Target {
+        self
+    }
+}
+
+impl<T, const L: usize> DerefMut for BatchMeans<T, [Level<T>; L]> {
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        self
+    }
+}
+
+impl<T: Float> BatchMeans<T, [Level<T>]> {
     #[inline]
     pub fn add(&mut self, x: T) {
         self.sum += x - self.origin;
@@ -173,12 +191,13 @@ impl<T: Float, const LEVELS: usize> BatchMeans<T, LEVELS> {
             return T::NAN;
         };
         // The variance of a batch mean plus twice its covariance with the next, without bias.
-        let m = T::from_u32(self.batches >> chosen);
+        let m = T::from_u32(self.batches.unbounded_shr(chosen as u32));
         let three = T::of(3.0);
         let long_run = ((three * level.squares / m - level.jumps / (m - T::ONE))
             / (T::ONE - three / m))
             .at_least(T::of(LEAST_SHARE) * level.squares / (m - T::ONE));
-        let length = (T::from_u32(self.last_index) + T::ONE) * T::from_u32(1 << chosen);
+        let length = (T::from_u32(self.last_index) + T::ONE)
+            * T::from_u32(1_u32.unbounded_shl(chosen as u32));
         let count = real::<T>(count);
         let ess = variance / long_run * (count / length);
         // Where even the longest batches are correlated, only their number can be vouched for.

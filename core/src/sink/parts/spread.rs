@@ -5,7 +5,7 @@
 //! lessen, and for their own spread, which is the kurtosis. The squares are those that [`Sums`] adds up
 //! anyway, so most draws cost nothing here.
 
-use super::batch_means::TESTABLE;
+use super::batch_means::{Level, TESTABLE};
 use super::{BatchMeans, Sums, real};
 use crate::Float;
 
@@ -14,12 +14,12 @@ use crate::Float;
 const GROUP: u32 = 16;
 
 /// The number of batch sizes. Chosen to spare RAM, it keeps at least 128 of the shortest.
-pub(super) const LEVELS: usize = 8;
+const LEVELS: usize = 8;
 
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub(crate) struct Spread<T> {
-    pub(super) batch_means: BatchMeans<T, LEVELS>,
+    pub(super) batch_means: BatchMeans<T, [Level<T>; LEVELS]>,
     /// The first value above 0. All are divided by it, so that they can be squared again.
     pub(super) unit: T,
     /// How much of the open block's sum of squares has been taken.

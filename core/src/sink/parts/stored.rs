@@ -100,7 +100,7 @@ impl<T: Float> Sums<T> {
     }
 }
 
-impl<T: Float, const LEVELS: usize> Stored for BatchMeans<T, LEVELS> {
+impl<T: Float, const LEVELS: usize> Stored for BatchMeans<T, [Level<T>; LEVELS]> {
     const LAYOUT: Layout =
         Layout::named("ladder").room::<([u32; 3], [T; 2])>(1).room::<Level<T>>(LEVELS);
 

@@ -65,7 +65,7 @@ impl<T: Float> Sums<T> {
     }
 
     /// Starts the block whose first draw will be `x`.
-    #[inline]
+    #[inline(always)]
     pub fn open(&mut self, x: T, count: u64) {
         if count == 0 {
             self.mean.high = x;
@@ -100,7 +100,7 @@ impl<T: Float> Sums<T> {
         self.sum - length * self.mean.low
     }
 
-    #[inline]
+    #[inline(always)]
     fn fold(&mut self, count: u64) {
         let before = *self;
         self.square.fold(&before, &before, count);

@@ -9,16 +9,14 @@ pub(crate) const BINS: usize = 32;
 /// marginal of a thin ring, which is 6. Two equal normals pass it at 5 sd apart.
 pub(crate) const DEPTH: f64 = 10.0;
 
-/// Each bin's rim: the lower of the highest bins on its two sides, itself included.
-pub(crate) fn rims<T: Float>(heights: &[T; BINS]) -> [T; BINS] {
-    let (mut rims, mut left, mut right) = (*heights, T::ZERO, T::ZERO);
-    for rim in rims.iter_mut().rev() {
-        right = right.at_least(*rim);
-        *rim = right;
-    }
-    for (rim, &height) in rims.iter_mut().zip(heights) {
+/// Each bin's height with its rim: the lower of the highest bins on its two sides, itself included.
+pub(crate) fn with_rims<T: Float>(
+    mut heights: impl Iterator<Item = T> + Clone,
+) -> impl Iterator<Item = (T, T)> {
+    let mut left = T::ZERO;
+    core::iter::from_fn(move || {
+        let height = heights.next()?;
         left = left.at_least(height);
-        *rim = rim.at_most(left);
-    }
-    rims
+        Some((height, heights.clone().fold(height, T::at_least).at_most(left)))
+    })
 }
