@@ -260,6 +260,20 @@ fn the_draws_asked_for_follow_the_flow_through_the_valley() {
 }
 
 #[test]
+fn a_restored_chain_still_knows_of_a_valley_or_a_trap() {
+    for right in [0.0, 30.0] {
+        let mut chain =
+            Chain::with_kernel(plateaus(-20.0, right), 0, walk(), generator(1)).unwrap();
+        chain.warm_up(101);
+        let mut woken: Chain<_, _, _> = Chain::idle(plateaus(-20.0, right), 0, walk());
+        woken.restore(chain.save(&mut [0; 100]).unwrap()).unwrap();
+        let mut counts = Counts::<f32, 9>::new();
+        woken.sample(20_000, &mut counts);
+        assert_eq!(counts.mode(), Err(Problem::TooShort));
+    }
+}
+
+#[test]
 fn a_valley_counts_in_a_block_but_not_beside_a_kernel_that_jumps_it() {
     type State = (usize, f32);
     let (log_weight, mut counts) = (plateaus(-12.0, 0.0), Counts::<f32, 9>::new());
