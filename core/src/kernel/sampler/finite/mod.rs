@@ -32,7 +32,7 @@ use bottleneck::Bottleneck;
 /// [`TooShort`](crate::Problem::TooShort) until it is long enough to cross them often, unless another
 /// kernel moves the same state.
 ///
-/// RAM: ten words or fewer and an [`Error`]; the tables stay where they are. A step evaluates one
+/// RAM: twelve words or fewer and an [`Error`]; the tables stay where they are. A step evaluates one
 /// weight and at most m + 1 entries of Q.
 ///
 /// ```
@@ -57,8 +57,8 @@ pub struct FiniteState<Q, T> {
     /// Hastings ratio is then exact even though the rows sum to 1 only roughly.
     tickets: u32,
     bottleneck: Bottleneck<T>,
-    /// The state and the revision at which this kernel left the point.
-    left: (usize, u32),
+    /// The state at which this kernel left the point, and its log-weight if that was known.
+    left: (usize, Option<T>),
     error: Option<Error>,
 }
 
@@ -98,7 +98,7 @@ impl<Q, T: Float> FiniteState<Q, T> {
             states,
             tickets: matrix::TICKETS,
             bottleneck: Bottleneck::NONE,
-            left: (0, 0),
+            left: (0, None),
             error: None,
         }
     }
@@ -134,7 +134,7 @@ impl<Q: ProposalMatrix<T>, T: Float> FiniteState<Q, T> {
         let position = *point.position();
         irreducible::check(&self.matrix, self.states, weights, position)?;
         self.bottleneck = Bottleneck::find(&self.matrix, self.states, weights, position);
-        self.left = (position, point.revision());
+        self.left = (position, Some(weights.log_weight(position)));
         Ok(())
     }
 }
@@ -168,7 +168,7 @@ where
         if from != self.left.0 {
             // Another kernel moves this state too, and may go round any bottleneck.
             self.bottleneck = Bottleneck::NONE;
-        } else if point.revision() != self.left.1 {
+        } else if point.known() != self.left.1 {
             self.bottleneck.forget_level();
         }
         let outcome = self.propose(from, rng).map_or(Outcome::ACCEPTED, |(to, forward)| {
@@ -177,8 +177,8 @@ where
             let mut target = |state: &usize| weights.log_weight(*state);
             try_move(to, log_hastings, point, &mut target, rng)
         });
-        self.left = (*point.position(), point.revision());
-        self.bottleneck.visit(self.left.0, point.known());
+        self.left = (*point.position(), point.known());
+        self.bottleneck.visit(self.left.0, self.left.1);
         outcome
     }
 
