@@ -324,12 +324,21 @@ pub(super) fn logit<T: Float>(x: T, low: T, high: T) -> T {
 /// The logistic map onto an interval, and its slope.
 #[inline]
 fn squash<T: Float>(u: T, low: T, high: T) -> (T, T) {
-    // In a wide interval, e^−|u| would underflow long before the gap does. Its root does not.
-    let root = math::exp(T::of(-0.5) * u.abs());
-    let far_share = T::ONE / (T::ONE + root * root);
+    let tail = math::exp(-u.abs());
+    let far_share = T::ONE / (T::ONE + tail);
     // Measured from the nearer bound, so that values close to it keep their digits.
-    let gap = half_gap(low, high) * root * (root * (far_share + far_share));
+    let mut gap = (high - low) * tail * far_share;
+    if !gap.is_finite() || tail < T::MIN_POSITIVE {
+        gap = vast_gap(u, half_gap(low, high), far_share);
+    }
     (if u < T::ZERO { low + gap } else { high - gap }, gap * far_share)
+}
+
+/// The gap of [`squash`], in an interval so wide that its width overflows or e^−|u| underflows.
+#[cold]
+fn vast_gap<T: Float>(u: T, half_width: T, far_share: T) -> T {
+    let root = math::exp(T::of(-0.5) * u.abs());
+    half_width * root * (root * (far_share + far_share))
 }
 
 /// The slope of [`squash`] at the value `x`, and the derivative of its logarithm.

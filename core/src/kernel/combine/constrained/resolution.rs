@@ -80,22 +80,24 @@ impl<T: Float, const N: usize> ResolutionProbe<T, N> {
     ) -> Turn<N> {
         let (centre, u) = (point.log_density(view), point.position());
         let (maps, slopes) = (&view.bijector.maps, view.bijector.curved_slopes(x));
-        let is_suspect = |i: usize| {
+        let suspects: [bool; N] = core::array::from_fn(|i| {
             let own_step = T::EPSILON * x[i].abs();
             maps[i] == Map::Curved && slopes[i] * step_at(u[i]) > T::of(LEAST_GAIN) * own_step
-        };
+        });
         // An axis that a straight map could not improve needs no turn.
         let first = (self.turn as usize).saturating_sub(2);
-        let next = (first..N).find(|&i| is_suspect(i)).filter(|_| centre.is_finite());
+        let next = (first..N).find(|&i| suspects.get(i) == Some(&true) && centre.is_finite());
         let Some(axis) = next else {
             return self.end_round(maps, &slopes);
         };
         let is_together = self.turn == 1;
         let is_ahead = centre != self.centre;
-        let length = T::of(if is_ahead { STEPS_PER_SD } else { -STEPS_PER_SD });
+        let length = if is_ahead { T::of(STEPS_PER_SD) } else { -T::of(STEPS_PER_SD) };
         let mut place = *u;
-        for i in (0..N).filter(|&i| i == axis || is_together && is_suspect(i)) {
-            place[i] += length * step_at(u[i]);
+        for (i, (u, is_suspect)) in place.iter_mut().zip(suspects).enumerate() {
+            if i == axis || is_together && is_suspect {
+                *u += length * step_at(*u);
+            }
         }
         let log_density = view.log_density(&place).at_least(T::NEG_INFINITY);
         if is_ahead {
