@@ -1,7 +1,7 @@
 //! Whether a marginal has several modes, which is whether its histogram has a valley.
 
 use crate::Float;
-use crate::sink::parts::valley::{BINS, DEPTH, with_rims};
+use crate::sink::parts::valley::{BINS, DEPTH, rims};
 use crate::sink::parts::{Histogram, Ranks};
 
 // These were chosen, and are held to the flags and false alarms in the tests of modes.
@@ -37,10 +37,10 @@ pub(super) fn are_several<'a, T: Float>(
         ranks.at(low + (T::from_u32(edge as u32) - T::of(0.5)) * width).0 / total
     });
     let side = (T::of(LEAST_EFFECTIVE) / ess).at_least(T::of(LEAST_SHARE));
-    let heights = below.array_windows().map(|&[before, after]| after - before);
+    let heights = core::array::from_fn(|bin| below[bin + 1] - below[bin]);
     let mut missing = T::ZERO;
-    for ((height, rim), &before) in with_rims(heights).zip(&below) {
-        if T::of(DEPTH) * height < rim && before > side && before + height < T::ONE - side {
+    for (&[before, after], &rim) in below.array_windows().zip(&rims(&heights)) {
+        if T::of(DEPTH) * (after - before) < rim && before > side && after < T::ONE - side {
             missing += rim * moves;
         }
     }

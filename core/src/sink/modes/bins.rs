@@ -1,7 +1,7 @@
 //! A small histogram with bins of one width, which finds its own range, and the valleys in it.
 
 use crate::Float;
-use crate::sink::parts::valley::{BINS, DEPTH, with_rims};
+use crate::sink::parts::valley::{BINS, DEPTH, rims};
 
 // These were chosen, and are held to the tests of `Modes`.
 /// A valley must be this deep to be cut, so that chance does not make a borderline one come and go.
@@ -101,8 +101,9 @@ impl<T: Float> Bins<T> {
 
     /// How many times higher each bin's rim is than the bin with `padding` added.
     fn contrasts(&self, padding: u32) -> impl Iterator<Item = T> {
-        let heights = self.bins.iter().map(|&count| T::from_u32(count.into()));
-        with_rims(heights).map(move |(height, rim)| rim / (height + T::from_u32(padding)))
+        rims(&self.bins).into_iter().zip(&self.bins).map(move |(rim, &count)| {
+            T::from_u32(rim.into()) / T::from_u32(padding.saturating_add(count.into()))
+        })
     }
 
     /// The middle of the deepest valley, if it is deep enough to cut.

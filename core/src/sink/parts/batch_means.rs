@@ -102,6 +102,8 @@ impl<T: Float> BatchMeans<T, [Level<T>]> {
         }
     }
 
+    // Most draws do not come here, and each caller would otherwise get a copy.
+    #[inline(never)]
     fn close_batch(&mut self) {
         let mut value = self.sum / (T::from_u32(self.last_index) + T::ONE);
         (self.sum, self.filled) = (T::ZERO, 0);

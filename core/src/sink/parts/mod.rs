@@ -26,6 +26,8 @@ pub(crate) use watch::Watch;
 use crate::Float;
 
 /// A count as a float, without the runtime's 64-bit conversion.
+// It has many callers, and none is in a hurry.
+#[inline(never)]
 pub(crate) fn real<T: Float>(count: u64) -> T {
     T::from_u32((count >> 32) as u32) * T::of(4_294_967_296.0) + T::from_u32(count as u32)
 }

@@ -23,7 +23,7 @@ impl<T: Float> Product<T> {
     pub const EMPTY: Self = Self { folded: CompensatedSum::ZERO, block: T::ZERO };
 
     /// Takes in the open block by Chan's update, before `a` and `b` do, and gives the result.
-    #[inline]
+    #[inline(always)]
     pub fn fold(&mut self, a: &Sums<T>, b: &Sums<T>, count: u64) -> T {
         let (length, count) = (block_length::<T>(count), real::<T>(count));
         let (sum_a, sum_b) = (a.centred(length), b.centred(length));
