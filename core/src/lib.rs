@@ -21,7 +21,7 @@
 //! [`run`] sit on top. Write models with [`math`] and [`variate`], and keep them across a reset with
 //! [`snapshot`]. The feature `defmt` implements `defmt::Format` for estimates, errors and sinks.
 #![no_std]
-#![forbid(unsafe_code)]
+#![deny(unsafe_code)]
 #![warn(missing_docs, missing_debug_implementations)]
 
 #[macro_use]

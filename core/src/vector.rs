@@ -22,15 +22,27 @@ pub(crate) fn squared_length<T: Float, const N: usize>(z: &[T; N]) -> T {
     dot(z, z)
 }
 
+/// A function of each pair of elements. With no index, no build can leave a bounds check in it.
+#[inline]
+pub(crate) fn combined<T: Float, const N: usize>(
+    a: &[T; N],
+    b: &[T; N],
+    function: impl Fn(T, T) -> T,
+) -> [T; N] {
+    let mut result = *a;
+    result.iter_mut().zip(b).for_each(|(a, &b)| *a = function(*a, b));
+    result
+}
+
 #[inline]
 pub(crate) fn sum<T: Float, const N: usize>(a: &[T; N], b: &[T; N]) -> [T; N] {
-    core::array::from_fn(|i| a[i] + b[i])
+    combined(a, b, |a, b| a + b)
 }
 
 /// `a` − `b`.
 #[inline]
 pub(crate) fn difference<T: Float, const N: usize>(a: &[T; N], b: &[T; N]) -> [T; N] {
-    core::array::from_fn(|i| a[i] - b[i])
+    combined(a, b, |a, b| a - b)
 }
 
 /// `x` + `amount` · `direction`.
@@ -40,5 +52,5 @@ pub(crate) fn shifted<T: Float, const N: usize>(
     amount: T,
     direction: &[T; N],
 ) -> [T; N] {
-    core::array::from_fn(|i| x[i] + amount * direction[i])
+    combined(x, direction, |x, direction| x + amount * direction)
 }

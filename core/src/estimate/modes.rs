@@ -33,9 +33,10 @@ pub(super) fn are_several<'a, T: Float>(
     }
     let width = ((high - low) / T::from_u32(BINS as u32 - 1)).at_least(step);
     let total = ranks.total();
-    let below: [T; BINS + 1] = core::array::from_fn(|edge| {
-        ranks.at(low + (T::from_u32(edge as u32) - T::of(0.5)) * width).0 / total
-    });
+    let mut below = [T::ZERO; BINS + 1];
+    for (edge, below) in below.iter_mut().enumerate() {
+        *below = ranks.at(low + (T::from_u32(edge as u32) - T::of(0.5)) * width).0 / total;
+    }
     let side = (T::of(LEAST_EFFECTIVE) / ess).at_least(T::of(LEAST_SHARE));
     let heights = core::array::from_fn(|bin| below[bin + 1] - below[bin]);
     let mut missing = T::ZERO;

@@ -1,11 +1,11 @@
 //! The functions of a maths library: `libm`'s, unless it is slow or computes an `f32` in `f64`.
 
-use super::{double, single, trigonometry};
+use super::{double, root, single, trigonometry};
 use crate::Float;
 
 by_width! {
     /// The square root.
-    sqrt(x) = libm::sqrtf, libm::sqrt;
+    sqrt(x) = root::sqrt, libm::sqrt;
     "sqrt(9.0)" => "3.0"
     /// e to the power x.
     exp(x) = single::exp, double::exp;

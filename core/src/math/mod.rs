@@ -53,6 +53,7 @@ mod elementary;
 pub(crate) mod fixed_point;
 mod gamma;
 mod probability;
+mod root;
 mod single;
 mod sum;
 mod trigonometry;

@@ -65,7 +65,7 @@ pub(super) fn tan(angle: f32) -> f32 {
 
 pub(super) fn hypot(x: f32, y: f32) -> f32 {
     const HUGE: f32 = (1_u128 << 90) as f32;
-    let length = |x: f32, y: f32| libm::sqrtf(x * x + y * y);
+    let length = |x: f32, y: f32| super::root::sqrt(x * x + y * y);
     // Magnitudes are ordered as their bits are.
     let longer = x.abs().to_bits().max(y.abs().to_bits());
     if longer < 1e-15_f32.to_bits() {

@@ -11,24 +11,18 @@ use crate::{Float, Rng, math};
 /// deviation of t from 1 / √(9d) upwards, so a rough square root costs only a few rejections.
 pub(crate) fn standard_gamma<T: Float>(rng: &mut (impl Rng + ?Sized), shape: T) -> T {
     let d = shape - T::of(1.0 / 3.0);
-    let first = Proposal::new(rng, d);
     let is_soft_f32 = T::IS_F32 && !HARD_FLOAT;
-    let is_clear = if is_soft_f32 { first.passes_rough_squeeze() } else { first.passes_squeeze() };
-    let t = if is_clear { first.t } else { persevere(rng, d, first) };
-    let root = T::ONE + t;
-    d * (root * root * root)
-}
-
-/// Tests a proposal in full, and tries again until one passes. Returns its t.
-#[cold]
-fn persevere<T: Float>(rng: &mut (impl Rng + ?Sized), d: T, mut proposal: Proposal<T>) -> T {
     for _ in 0..TRIES {
-        if proposal.passes_squeeze() || proposal.passes(d) {
-            return proposal.t;
+        let proposal = Proposal::new(rng, d);
+        if is_soft_f32 && proposal.passes_rough_squeeze()
+            || proposal.passes_squeeze()
+            || proposal.passes(d)
+        {
+            let root = T::ONE + proposal.t;
+            return d * (root * root * root);
         }
-        proposal = Proposal::new(rng, d);
     }
-    T::ZERO
+    d
 }
 
 /// A standard normal z, its multiple t, and a uniform word to test them against.
@@ -69,6 +63,7 @@ impl<T: Float> Proposal<T> {
         t < 0.5_f32.to_bits() << 1 && (bound as i32) < (self.word as f32).to_bits() as i32
     }
 
+    #[cold]
     fn passes(self, d: T) -> bool {
         let Self { z, t, word } = self;
         // 1 − v + ln v for v = (1 + t)³, by its series where the terms would cancel.

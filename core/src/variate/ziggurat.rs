@@ -13,38 +13,29 @@ use crate::{Float, Rng};
 const SINGLE_TAIL: f64 = 3.4442864767612837;
 const DOUBLE_TAIL: f64 = 3.6554204190269415;
 
-/// The lower edge of each layer, and last the peak.
-struct Edges<W, H, const N: usize> {
-    half_widths: [W; N],
-    heights: [H; N],
-}
+/// The half-width of each layer at its lower edge, and last that of the peak.
+static DOUBLE: [f64; 257] = stack(DOUBLE_TAIL);
 
-static DOUBLE: Edges<f64, f64, 257> = stack(DOUBLE_TAIL);
-
-/// Its half-widths are Q29, which spares a processor without floats a slow multiplication.
-static SINGLE: Edges<i32, f32, 129> = {
-    let exact: Edges<_, _, 129> = stack(SINGLE_TAIL);
-    let (mut half_widths, mut heights, mut i) = ([0; 129], [0.0; 129], 0);
+/// The same in Q29, which spares a processor without floats a slow multiplication.
+static SINGLE: [i32; 129] = {
+    let (exact, mut half_widths, mut i) = (stack::<129>(SINGLE_TAIL), [0; 129], 0);
     while i < 129 {
-        half_widths[i] = fixed(exact.half_widths[i], 29);
-        heights[i] = exact.heights[i] as f32;
+        half_widths[i] = fixed(exact[i], 29);
         i += 1;
     }
-    Edges { half_widths, heights }
+    half_widths
 };
 
-const fn stack<const N: usize>(tail: f64) -> Edges<f64, f64, N> {
-    let (mut half_widths, mut heights) = ([0.0; N], [0.0; N]);
+const fn stack<const N: usize>(tail: f64) -> [f64; N] {
+    let (mut half_widths, mut height, mut i) = ([0.0; N], 0.0, 1);
     half_widths[0] = tail + 1.0 / tail;
-    heights[N - 1] = 1.0;
     let area = half_widths[0] * compile_time::exp(-0.5 * tail * tail);
-    let mut i = 1;
     while i < N - 1 {
-        heights[i] = heights[i - 1] + area / half_widths[i - 1];
-        half_widths[i] = compile_time::sqrt(-2.0 * compile_time::ln(heights[i]));
+        height += area / half_widths[i - 1];
+        half_widths[i] = compile_time::sqrt(-2.0 * compile_time::ln(height));
         i += 1;
     }
-    Edges { half_widths, heights }
+    half_widths
 }
 
 /// A draw from the normal distribution with mean 0 and standard deviation 1.
@@ -70,10 +61,7 @@ pub fn standard_normal<T: Float>(rng: &mut (impl Rng + ?Sized)) -> T {
 /// ```
 pub fn standard_normals<T: Float, const N: usize>(rng: &mut (impl Rng + ?Sized)) -> [T; N] {
     // Taking all the bits first loads and stores the generator's state only once.
-    let mut bits = [0; N];
-    for bits in &mut bits {
-        *bits = random_bits::<T>(rng);
-    }
+    let bits: [u64; N] = core::array::from_fn(|_| random_bits::<T>(rng));
     let mut draws = [T::ZERO; N];
     for i in 0..N {
         draws[i] = normal_from(bits[i], rng);
@@ -102,13 +90,13 @@ pub(super) fn normal_from<T: Float>(bits: u64, rng: &mut (impl Rng + ?Sized)) ->
 fn point<T: Float>(bits: u64) -> (u8, T, bool) {
     if T::IS_F32 {
         let layer = bits as usize % 128;
-        let z = high_product(bits as i32, SINGLE.half_widths[layer]); // Q28
-        let covered = (z ^ (z >> 31)) < SINGLE.half_widths[layer + 1] >> 1;
+        let z = high_product(bits as i32, SINGLE[layer]); // Q28
+        let covered = (z ^ (z >> 31)) < SINGLE[layer + 1] >> 1;
         (layer as u8, T::from_f32(to_float(z, 28)), covered)
     } else {
         let layer = bits as usize % 256;
-        let z = bits as i64 as f64 * (1.0 / (1_u64 << 63) as f64) * DOUBLE.half_widths[layer];
-        (layer as u8, T::of(z), z.abs() < DOUBLE.half_widths[layer + 1])
+        let z = bits as i64 as f64 * (1.0 / (1_u64 << 63) as f64) * DOUBLE[layer];
+        (layer as u8, T::of(z), z.abs() < DOUBLE[layer + 1])
     }
 }
 
@@ -132,7 +120,7 @@ fn try_uncovered<T: Float>(layer: u8, z: T, uniform: T) -> Option<T> {
     if layer == 0 {
         return try_tail(z, uniform);
     }
-    let (floor, ceiling) = heights::<T>(layer.into());
+    let (floor, ceiling) = heights::<T>(layer);
     (floor + uniform * (ceiling - floor) < density(z)).then_some(z)
 }
 
@@ -151,38 +139,34 @@ fn density<T: Float>(z: T) -> T {
     math::exp(T::of(-0.5) * z * z)
 }
 
-/// The heights of a layer's lower and upper edges.
-#[inline]
-fn heights<T: Float>(layer: usize) -> (T, T) {
-    if T::IS_F32 {
-        let (heights, i) = (&SINGLE.heights, layer % 128);
-        (T::from_f32(heights[i]), T::from_f32(heights[i + 1]))
-    } else {
-        let (heights, i) = (&DOUBLE.heights, layer % 256);
-        (T::of(heights[i]), T::of(heights[i + 1]))
-    }
+/// The heights of a layer's lower and upper edges. Few draws need them, so they have no table.
+fn heights<T: Float>(layer: u8) -> (T, T) {
+    let half_width = |above: usize| match T::IS_F32 {
+        true => T::from_f32(to_float(SINGLE[usize::from(layer) % 128 + above], 29)),
+        false => T::of(DOUBLE[usize::from(layer) + above]),
+    };
+    (density(half_width(0)), density(half_width(1)))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn check(half_widths: &[f64], heights: &[f64], tail: f64, tolerance: f64) {
+    fn check(half_widths: &[f64], tail: f64, tolerance: f64) {
         let density = |z: f64| libm::exp(-0.5 * z * z);
         let area = (tail + 1.0 / tail) * density(tail);
         assert!((half_widths[1] - tail).abs() < tolerance);
-        assert_eq!((heights.first(), heights.last()), (Some(&0.0), Some(&1.0)));
-        for i in 1..heights.len() {
-            assert!((heights[i] / density(half_widths[i]) - 1.0).abs() < tolerance, "edge {i}");
-            let found = half_widths[i - 1] * (heights[i] - heights[i - 1]);
-            assert!((found - area).abs() < tolerance, "the layer below edge {i}");
+        assert!((half_widths[0] * density(half_widths[1]) - area).abs() < tolerance);
+        assert_eq!(half_widths.last(), Some(&0.0));
+        for (i, &[lower, upper]) in half_widths.array_windows().enumerate().skip(1) {
+            let found = lower * (density(upper) - density(lower));
+            assert!((found - area).abs() < tolerance, "layer {i}");
         }
     }
 
     #[test]
     fn layers_touch_the_curve_and_have_equal_areas() {
-        let half_widths = SINGLE.half_widths.map(|q29| f64::from(q29) / f64::from(1 << 29));
-        check(&half_widths, &SINGLE.heights.map(f64::from), SINGLE_TAIL, 1e-7);
-        check(&DOUBLE.half_widths, &DOUBLE.heights, DOUBLE_TAIL, 1e-14);
+        check(&SINGLE.map(|q29| f64::from(q29) / f64::from(1 << 29)), SINGLE_TAIL, 1e-7);
+        check(&DOUBLE, DOUBLE_TAIL, 1e-14);
     }
 }

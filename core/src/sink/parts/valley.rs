@@ -8,10 +8,10 @@ pub(crate) const BINS: usize = 32;
 pub(crate) const DEPTH: f64 = 10.0;
 
 /// Each bin's rim: the lower of the highest bins on its two sides, itself included.
-pub(crate) fn rims<H: Copy + PartialOrd>(heights: &[H; BINS]) -> [H; BINS] {
-    let (mut rims, [mut left, .., mut right]) = (*heights, *heights);
-    for rim in rims.iter_mut().rev() {
-        right = if *rim > right { *rim } else { right };
+pub(crate) fn rims<H: Copy + Default + PartialOrd>(heights: &[H; BINS]) -> [H; BINS] {
+    let (mut rims, &[mut left, .., mut right]) = ([H::default(); BINS], heights);
+    for (rim, &height) in rims.iter_mut().zip(heights).rev() {
+        right = if height > right { height } else { right };
         *rim = right;
     }
     for (rim, &height) in rims.iter_mut().zip(heights) {
