@@ -39,6 +39,8 @@ bitflags::bitflags! {
         /// A log-density whose last bit is worth 1/8 or more, which is chosen, and one whose last bit is not.
         const COARSE = 1 << 7;
         const FINE = 1 << 8;
+        /// A draw whose own log-density was NaN, as after a bad reading.
+        const UNDEFINED = 1 << 9;
     }
 }
 
@@ -56,8 +58,10 @@ impl Signs {
             Self::FINE
         } else if size < infinite {
             Self::COARSE
-        } else {
+        } else if size == infinite {
             Self::OUTSIDE
+        } else {
+            Self::UNDEFINED
         }
     }
 }
@@ -143,6 +147,7 @@ impl Watch {
         verdict.refuse_if(self.has(Signs::NEW_TARGET), Problem::TargetChanged);
         verdict.refuse_if(saw(Events::FAILED), Problem::FailedConditional);
         verdict.refuse_if(saw(Events::INFINITE), Problem::InfiniteDensity);
+        verdict.refuse_if(self.has(Signs::UNDEFINED), Problem::NanDensity);
         verdict.refuse_if(self.has(Signs::OUTSIDE), Problem::OutsideSupport);
         verdict.refuse_if(is_coarse, Problem::CoarseDensity);
         verdict.refuse_if(is_divergent, Problem::Divergent);

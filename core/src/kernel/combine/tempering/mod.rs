@@ -281,6 +281,8 @@ where
                 }
                 self.progress.reopen();
                 self.refresh(point, target, M);
+                // While the rungs tune, the point is not published, and a restore needs its density.
+                point.log_density(target);
             }
             Notice::Propose(_) => {
                 let view = &mut Tempered::at(target, self.ladder.temperatures[0]);
