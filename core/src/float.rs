@@ -174,3 +174,9 @@ macro_rules! float {
 
 float!(f32, F32);
 float!(f64, F64);
+
+/// Two constants as `T`. Unlike `map`, this leaves no conversion from `f64` in a build for size.
+#[inline(always)]
+pub(crate) fn pair<T: Float>([first, second]: [f64; 2]) -> [T; 2] {
+    [T::of(first), T::of(second)]
+}

@@ -34,9 +34,7 @@ macro_rules! cases {
 
             #[test]
             fn nan_is_rejected_and_counted() {
-                let walled = |&[x]: &[f32; 1]| {
-                    if (x - 1e3).abs() <= 1.0 { 0.0 } else { f32::NAN }
-                };
+                let walled = |&[x]: &[f32; 1]| chainless::math::ln(1.0 - (x - 1e3) * (x - 1e3));
                 // The first steps are a tenth of the start, so 100 times too long.
                 let mut chain = chain!(walled, [1e3]).unwrap();
                 assert_means(&summarise(&mut chain, 10_000), [1e3]);

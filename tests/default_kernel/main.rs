@@ -9,8 +9,10 @@ mod lean;
 mod modes;
 mod new_data;
 mod ridges;
+mod rounding;
 mod sensors;
 mod tally;
+mod traps;
 
 use chainless::kernel::Kernel;
 use chainless::{Chain, Estimate, Float, Problem, Summary};

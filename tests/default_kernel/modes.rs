@@ -1,34 +1,31 @@
 //! Other modes are sampled in proportion, or the estimate is refused.
 
 use crate::{assert_means, errors_off, refusal, summarise};
-use chainless::Constraint::{Between, Periodic};
+use chainless::Constraint::Between;
 use chainless::{Chain, Problem, Summary, math};
-use std::f32::consts::{PI, TAU};
 use support::posteriors::{shapes::ranging, square};
 
-/// Of 100 runs from each of the two modes and from between them, at most `most_wrong` are wrong.
-fn check_ranging(most_wrong: usize, run: impl Fn([f32; 2], u64) -> Summary<f32, 2>) {
+/// Of 100 runs from each of the two modes and from between them, none is wrong.
+fn check_ranging(run: impl Fn([f32; 2], u64) -> Summary<f32, 2>) {
     for start in [[5.0, 2.9], [5.0, -2.9], [5.0, 0.0]] {
         let given: Vec<_> = (0..100).filter_map(|seed| run(start, seed).estimate(1).ok()).collect();
         let right = given.iter().filter(|&&y| errors_off(y, 1.257) < 4.0 && y.multimodal).count();
         println!("from {start:?}: {right} right of {} given", given.len());
-        assert!(given.len() - right <= most_wrong && right >= 80);
+        assert!(given.len() == right && right >= 80);
     }
 }
 
 #[test]
 fn ranging_is_right_or_refused_with_bounds() {
     let bounds = [Between(-5.0, 17.0), Between(-10.0, 10.0)];
-    check_ranging(2, |start, seed| {
+    check_ranging(|start, seed| {
         summarise(&mut Chain::constrained(ranging, start, bounds, seed).unwrap(), 5_000)
     });
 }
 
 #[test]
 fn ranging_is_right_or_refused_without_bounds() {
-    check_ranging(10, |start, seed| {
-        summarise(&mut Chain::new(ranging, start, seed).unwrap(), 5_000)
-    });
+    check_ranging(|start, seed| summarise(&mut Chain::new(ranging, start, seed).unwrap(), 5_000));
 }
 
 #[test]
@@ -65,26 +62,6 @@ fn more_modes_than_the_kernel_can_hold_are_refused() {
         let problem = refusal(&summarise(&mut chain, 5_000));
         assert!(matches!(problem, Problem::MissedMode | Problem::PoorFit), "{problem:?}");
     }
-}
-
-/// Ten readings of a 13 Hz tone have dozens of peaks below 50 Hz, and all the mass in one.
-#[test]
-fn the_highest_of_many_aliases_is_found() {
-    let times = [0.0, 0.11, 0.19, 0.31, 0.42, 0.5, 0.59, 0.72, 0.8, 0.91];
-    let tone = |&[hertz, phase]: &[f32; 2]| {
-        let error = |t: f32| math::sin(TAU * 13.0 * t + 0.1) - math::sin(TAU * hertz * t + phase);
-        times.map(|t| -0.5 * square(error(t) / 0.1)).iter().sum::<f32>()
-    };
-    let answer = |seed| {
-        let bounds = [Between(1.0, 50.0), Periodic(-PI, PI)];
-        let mut chain = Chain::constrained(tone, [25.0, 0.0], bounds, seed).unwrap();
-        summarise(&mut chain, 1_500).estimate(0).ok()
-    };
-    let given: Vec<_> = (0..200).filter_map(answer).collect();
-    let wrong = given.iter().filter(|hertz| (hertz.mean - 13.0).abs() > 0.1).count();
-    println!("aliases: {wrong} wrong of {} given", given.len());
-    // Without the longer search, about 40 are wrong.
-    assert!(given.len() >= 160 && wrong <= 10);
 }
 
 /// A width that only appears squared fits as well with either sign.

@@ -31,6 +31,8 @@ fn a_short_rewarm_restores_the_efficiency() {
         chain.update_target(|readings| readings.0[seed as usize * 7 % 54].1 += 6.5);
         chain.warm_up(400);
         assert!(draw(&mut chain, 2_000).estimate(0).is_ok());
+        // The reopened search for modes takes every second step until it ends.
+        draw(&mut chain, 10_000);
         efficiency(&mut chain) / before
     };
     let kept = median((0..20).map(kept).collect());
@@ -104,4 +106,22 @@ fn a_summary_that_spans_a_change_is_refused_until_cleared() {
     summary.clear();
     chain.sample(2_000, &mut summary);
     assert_means(&summary, [0.1, -0.1, 0.0]);
+}
+
+#[test]
+fn a_reading_that_becomes_nan_is_refused_by_that_name() {
+    struct Reading(f32);
+
+    impl chainless::Target<[f32; 1]> for Reading {
+        type Float = f32;
+
+        fn log_density(&mut self, &[x]: &[f32; 1]) -> f32 {
+            -0.5 * (x - self.0) * (x - self.0)
+        }
+    }
+    let mut chain = Chain::new(Reading(1.0), [0.0], 1).unwrap();
+    chain.warm_up(2_500);
+    chain.update_target(|reading| reading.0 = f32::NAN);
+    chain.warm_up(100);
+    assert_eq!(crate::draw(&mut chain, 1_000).estimate(0), Err(chainless::Problem::NanDensity));
 }

@@ -85,8 +85,8 @@ fn modes_are_kept_and_one_that_was_being_chased_is_not_forgotten() {
         later
     };
     let mut chases = 0;
-    for _ in 0..1_000 {
-        original.warm_up(5);
+    for _ in 0..5_000 {
+        original.warm_up(1);
         if original.status().doubts.contains(Doubts::MISSED_MODE) {
             chases += 1;
             assert_eq!(without_scratch(&original).phase(), Phase::BurnIn);

@@ -54,7 +54,7 @@
 /**
  * A buffer of this size is enough for `chainless_save`, and for `chainless_summary_frame`.
  */
-#define CHAINLESS_SNAPSHOT_BYTES (880 + ((1670 + (19 * CHAINLESS_DIMENSION)) * CHAINLESS_DIMENSION))
+#define CHAINLESS_SNAPSHOT_BYTES (1000 + ((1670 + (19 * CHAINLESS_DIMENSION)) * CHAINLESS_DIMENSION))
 
 /**
  * A buffer of this size is enough for `chainless_estimate_frame`: 51 bytes for three parameters.
@@ -64,7 +64,7 @@
 /**
  * The size of a `chainless_storage`, in words of 8 bytes.
  */
-#define CHAINLESS_STORAGE_WORDS (64 + ((210 + (5 * CHAINLESS_DIMENSION)) * CHAINLESS_DIMENSION))
+#define CHAINLESS_STORAGE_WORDS (140 + ((195 + (5 * CHAINLESS_DIMENSION)) * CHAINLESS_DIMENSION))
 
 /**
  * 0 is success. A negative status is a mistake in the call, and a positive one is a reason why the
@@ -210,6 +210,11 @@ typedef struct {
  * Warm up for longer, and clear the draws.
  */
 #define CHAINLESS_POOR_FIT 26
+
+/**
+ * Sample for longer.
+ */
+#define CHAINLESS_TOO_SHORT 27
 
 /**
  * Give the parameters bounds, or a prior with lighter tails.

@@ -25,6 +25,17 @@ pub(crate) struct LocationScale<T, const N: usize, L = Cholesky<T, N>> {
 impl<T: Float, const N: usize, L: Scale<T, N>> LocationScale<T, N, L> {
     pub const ZERO: Self = Self { location: [T::ZERO; N], scale: L::ZERO };
 
+    /// Becomes `other`, in place. Inlined, the copy would lose its proof that the two do not overlap,
+    /// and link a `memmove` of 1.5 KiB.
+    #[inline(never)]
+    pub fn copy(&mut self, other: &Self)
+    where
+        L: Clone,
+    {
+        self.location = other.location;
+        self.scale.clone_from(&other.scale);
+    }
+
     /// Where `x` lies in these coordinates.
     pub fn whiten(&self, x: &[T; N]) -> [T; N] {
         self.scale.whiten(&difference(x, &self.location))

@@ -6,7 +6,8 @@
 //! | [`adaptation`] | one location and scale, from the draws | the walk, slice sampling, HMC and NUTS |
 //! | [`metric`] | a scale, from gradients | HMC and NUTS |
 //! | [`mixture`] | an approximation of the whole posterior | the default kernel |
-//! | [`mode_search`] | whether there are other modes | the default kernel |
+//! | [`mode_search`] | whether there are other modes, or tails that the mixture leaves out | the default kernel |
+//! | [`rounding`] | whether rounding has spoiled the density | the default kernel |
 //!
 //! None of them has to preserve the target: a sampler uses what they have learnt as fixed settings.
 //!
@@ -20,6 +21,7 @@ pub(super) mod metric;
 pub(super) mod mixture;
 pub(super) mod mode_search;
 pub(super) mod optimise;
+pub(super) mod rounding;
 mod scale;
 
 pub use scale::Scale;

@@ -2,6 +2,7 @@
 
 use crate::Float;
 use crate::matrix::Cholesky;
+use crate::vector::combined;
 
 /// A factor L of a covariance L Lᵀ: a dense [`Cholesky`] of N² floats, or a diagonal array of N.
 ///
@@ -149,12 +150,12 @@ impl<T: Float, const N: usize> Scale<T, N> for [T; N] {
 
     #[inline]
     fn colour(&self, z: &[T; N]) -> [T; N] {
-        core::array::from_fn(|i| self[i] * z[i])
+        combined(self, z, |width, z| width * z)
     }
 
     #[inline]
     fn whiten(&self, x: &[T; N]) -> [T; N] {
-        core::array::from_fn(|i| x[i] / self[i])
+        combined(x, self, |x, width| x / width)
     }
 
     #[inline]

@@ -51,6 +51,11 @@ impl<S, T: Float> Candidate<S, T> {
         rng: &mut (impl Rng + ?Sized),
     ) -> Outcome {
         let log_ratio = self.log_density - point.log_density(target) + log_hastings;
+        self.decide(point, log_ratio, rng)
+    }
+
+    /// The rule itself. It is apart from the target so that one copy serves every kind of target.
+    fn decide(self, point: &mut Point<S>, log_ratio: T, rng: &mut (impl Rng + ?Sized)) -> Outcome {
         if variate::log_chance(rng, log_ratio) && self.log_density < T::INFINITY {
             point.move_to(self.position, self.log_density);
             Outcome::ACCEPTED

@@ -7,6 +7,7 @@
 
 use core::fmt;
 
+use crate::float::pair;
 use crate::{Float, Rng, math, variate};
 
 /// ln of the multiple is uniform on this range, and is raised to 0 if it is negative. So one move in
@@ -34,7 +35,7 @@ impl<T: Float, const N: usize> DifferentialMove<'_, [T; N]> {
     /// Moves one coordinate of `state`, and each of the others with chance 1 / (N + 1).
     pub fn apply(&mut self, state: &mut [T; N]) {
         let Self { guides: [a, b], rng } = self;
-        let [least, most] = LN_MULTIPLES.map(T::of);
+        let [least, most] = pair::<T>(LN_MULTIPLES);
         let size = math::exp(((most - least) * variate::unit(rng) + least).at_least(T::ZERO));
         let multiple = if rng.next_u32() >> 31 == 0 { size } else { -size };
         let chosen = variate::below(rng, N as u32) as usize;

@@ -59,7 +59,6 @@ impl<S> Point<S> {
     /// The log-density here, evaluated only if it is not known.
     ///
     /// NaN and +∞ read as −∞, so a chain that new data has stranded accepts any way out.
-    #[inline]
     pub fn log_density<D: Target<S>>(&mut self, target: &mut D) -> D::Float {
         match self.known() {
             Some(value) => value,

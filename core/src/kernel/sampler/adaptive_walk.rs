@@ -4,6 +4,7 @@
 //! Metropolis rule leaves the target invariant. Source: Haario, Saksman and Tamminen (2001), "An adaptive
 //! Metropolis algorithm", with the step size of Andrieu and Thoms (2008), "A tutorial on adaptive MCMC".
 
+use crate::float::pair;
 use crate::kernel::adapt::Scale;
 use crate::kernel::adapt::adaptation::Adaptation;
 use crate::kernel::adapt::optimise::CoordinateSearch;
@@ -84,7 +85,7 @@ impl<T: Float, const N: usize, L: Scale<T, N>> AdaptiveWalk<T, N, L> {
         let best = T::of(many + (one - many) / N as f64);
         let miss = if accepted { T::ONE - best } else { -best };
         let rate = T::ONE / math::sqrt(T::from_u32(self.adaptation.age) + T::of(STEP_SIZE_DELAY));
-        let [least, most] = STEP_SIZES.map(T::of);
+        let [least, most] = pair::<T>(STEP_SIZES);
         self.step_size = (self.step_size * (T::ONE + rate * miss)).at_least(least).at_most(most);
     }
 }

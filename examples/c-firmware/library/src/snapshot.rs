@@ -11,7 +11,7 @@ use core::slice;
 
 /// A buffer of this size is enough for `chainless_save`, and for `chainless_summary_frame`.
 pub const CHAINLESS_SNAPSHOT_BYTES: usize =
-    880 + (1670 + 19 * CHAINLESS_DIMENSION) * CHAINLESS_DIMENSION;
+    1000 + (1670 + 19 * CHAINLESS_DIMENSION) * CHAINLESS_DIMENSION;
 
 /// A buffer of this size is enough for `chainless_estimate_frame`: 51 bytes for three parameters.
 pub const CHAINLESS_FRAME_BYTES: usize = 12 + 13 * CHAINLESS_DIMENSION + CHAINLESS_DIMENSION / 9;

@@ -37,6 +37,8 @@ pub const CHAINLESS_IMPROPER: Status = 24;
 pub const CHAINLESS_NAN_DENSITY: Status = 25;
 /// Warm up for longer, and clear the draws.
 pub const CHAINLESS_POOR_FIT: Status = 26;
+/// Sample for longer.
+pub const CHAINLESS_TOO_SHORT: Status = 27;
 /// Give the parameters bounds, or a prior with lighter tails.
 pub const CHAINLESS_HEAVY_TAILS: Status = 28;
 
@@ -47,6 +49,7 @@ const _: () = assert!(
         && CHAINLESS_IMPROPER == Problem::Improper.code() as Status
         && CHAINLESS_NAN_DENSITY == Problem::NanDensity.code() as Status
         && CHAINLESS_POOR_FIT == Problem::PoorFit.code() as Status
+        && CHAINLESS_TOO_SHORT == Problem::TooShort.code() as Status
         && CHAINLESS_HEAVY_TAILS == Problem::HeavyTails.code() as Status
 );
 

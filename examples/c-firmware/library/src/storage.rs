@@ -13,7 +13,7 @@ use core::sync::atomic::{AtomicU32, compiler_fence};
 
 /// The size of a `chainless_storage`, in words of 8 bytes.
 pub const CHAINLESS_STORAGE_WORDS: usize =
-    64 + (210 + 5 * CHAINLESS_DIMENSION) * CHAINLESS_DIMENSION;
+    140 + (195 + 5 * CHAINLESS_DIMENSION) * CHAINLESS_DIMENSION;
 
 /// Room for one sampler. It must be all zeros before its first use, as a `static` is.
 #[repr(C)]

@@ -6,6 +6,7 @@
 //! the proposal came from the mixture itself, and it cancels the noise as the fit improves.
 
 use super::{Density, Mixture};
+use crate::float::pair;
 use crate::kernel::adapt::location_scale::LocationScale;
 use crate::kernel::base::Outcome;
 use crate::{Float, math};
@@ -19,9 +20,10 @@ const DEFENSIVE_GAIN: f64 = 3.5;
 /// The weight that it starts with. Hesterberg advises 0.1 to 0.5.
 const DEFENSIVE_WEIGHT: f64 = 0.1;
 
-/// The least weights of the defensive component, of one that stands for a mode, and of any other. A
-/// component with less responsibility than the last does not learn from a draw. Fitted.
-const LEAST_WEIGHTS: [f64; 3] = [0.06, 0.02, 0.003];
+/// The least weights of the defensive component and of one that stands for a mode. Fitted.
+const LEAST_WEIGHTS: [f64; 2] = [0.06, 0.02];
+/// The least weight of any other, and the least responsibility with which it learns from a draw. Fitted.
+const LEAST_SHARE: f64 = 0.003;
 /// The body's learning rate, times the number of moves, is the first plus the second times the
 /// acceptance: the control variate removes more noise as that rises. Fitted.
 const GAINS: [f64; 2] = [2.5, 6.0];
@@ -34,6 +36,9 @@ const FIRST_ACCEPTANCE: f64 = 0.15;
 const ACCEPTANCE_GAIN: f64 = 8.0;
 /// The step by which the median log-weight follows each draw. Fitted.
 const MEDIAN_STEP: f64 = 0.015;
+
+/// The greatest tail index of a good fit. The weights have a variance below 1/2, and the margin is fitted.
+const LIGHT_TAIL: f64 = 0.45;
 
 /// Crank–Nicolson steps aim for an acceptance between the best for a walk in many dimensions, 0.234,
 /// and in one, 0.44.
@@ -56,6 +61,12 @@ pub(crate) struct MixtureFit<T, const N: usize> {
     /// The draw with the largest excess log-weight since the last review, and that excess.
     pub(super) worst_draw: [T; N],
     pub(super) worst_excess: T,
+    /// The shape of the importance weights' tail at each of the last two reviews, or infinity if unknown.
+    ///
+    /// In a Pareto tail of shape k, the largest of n weights is about nᵏ times their median, which
+    /// estimates k from one stored draw. Pareto-smoothed importance sampling judges a proposal by the
+    /// same shape (Vehtari, Simpson, Gelman, Yao and Gabry 2024).
+    pub(super) tail_indices: [T; 2],
 }
 
 /// What the fit knows about a component, and sampling does not need.
@@ -67,29 +78,23 @@ pub(super) struct Usage<T> {
     pub utility: T,
     /// Whether it stands for a mode, which must stay within reach however light it is.
     pub is_mode: bool,
-    /// How many more times the chain must jump into it before its mode counts as sampled.
-    pub jumps_owed: u8,
 }
 
 impl<T: Float> Usage<T> {
-    pub const ZERO: Self = Self { count: T::ZERO, utility: T::ZERO, is_mode: false, jumps_owed: 0 };
+    pub const ZERO: Self = Self { count: T::ZERO, utility: T::ZERO, is_mode: false };
 
     /// A draw with responsibility r adds a r² / (b − r), which is small wherever other components
     /// cover the same ground. These are a and b. Fitted.
     const UTILITY: [f64; 2] = [0.3, 1.1];
     /// The utility is a mean over about the last 200 draws. Fitted.
     const UTILITY_RATE: f64 = 0.005;
-    /// The chain has jumped into a component when its responsibility rises across this range. Fitted.
-    const JUMP: [f64; 2] = [0.01, 0.1];
 
-    /// Counts a move that took the component's responsibility from `before` to `now`.
-    fn record(&mut self, weight: T, before: T, now: T) {
-        self.count += now.at_least(weight);
-        let utility = T::of(Self::UTILITY[0]) * now * now / (T::of(Self::UTILITY[1]) - now);
+    /// Counts a draw for which the component has this `responsibility`.
+    fn record(&mut self, weight: T, responsibility: T) {
+        self.count += responsibility.at_least(weight);
+        let [a, b] = pair::<T>(Self::UTILITY);
+        let utility = a * responsibility * responsibility / (b - responsibility);
         self.utility += T::of(Self::UTILITY_RATE) * (utility - self.utility);
-        if before < T::of(Self::JUMP[0]) && now > T::of(Self::JUMP[1]) {
-            self.jumps_owed = self.jumps_owed.saturating_sub(1);
-        }
     }
 }
 
@@ -129,6 +134,7 @@ impl<T: Float, const N: usize> MixtureFit<T, N> {
         next_review: 0,
         worst_draw: [T::ZERO; N],
         worst_excess: T::ZERO,
+        tail_indices: [T::ZERO; 2],
     };
 
     /// The draws that a new component is credited with, so that its first steps are modest: one for
@@ -145,6 +151,16 @@ impl<T: Float, const N: usize> MixtureFit<T, N> {
         self.acceptance
     }
 
+    /// Whether two reviews in a row have found that the importance weights have a finite variance.
+    pub fn has_light_tail(&self) -> bool {
+        self.tail_indices.iter().all(|&index| index < T::of(LIGHT_TAIL))
+    }
+
+    /// Whether two reviews in a row have found that they have not even a mean.
+    pub fn has_heavy_tail(&self) -> bool {
+        self.tail_indices.iter().all(|&index| index > T::ONE && index < T::INFINITY)
+    }
+
     /// How far a log-weight is above the median: by how much the mixture underrates that place.
     pub fn excess(&self, log_weight: T) -> T {
         log_weight - self.median_log_weight
@@ -155,17 +171,14 @@ impl<T: Float, const N: usize> MixtureFit<T, N> {
         self.excess(log_density - self.mixture.density(x).ln)
     }
 
-    /// Whether there is a mode that the chain has yet to jump into often enough.
-    pub fn awaits_jumps(&self) -> bool {
-        self.mixture.body().iter().any(|component| component.usage.jumps_owed > 0)
-    }
-
     /// Starts with a defensive component and one other, both of this `shape`, at the draw `x`.
     pub fn start(&mut self, shape: &LocationScale<T, N>, x: &[T; N], log_density: T) {
         (self.moves, self.next_review, self.worst_excess) = (0, 0, T::ZERO);
+        self.tail_indices = [T::INFINITY; 2];
         self.clear();
-        for weight in [T::ONE, T::of(1.0 - DEFENSIVE_WEIGHT)] {
-            self.add_mode(shape, weight, 0);
+        // The first weight is a share of nothing, and the second a share of the two.
+        for weight in [T::of(0.5), T::of(1.0 - DEFENSIVE_WEIGHT)] {
+            self.admit(shape, weight, Some(T::ZERO));
         }
         self.mixture.components[0].map.affine.enlarge(T::of(DEFENSIVE_WIDTH));
         self.acceptance = T::of(FIRST_ACCEPTANCE);
@@ -187,10 +200,9 @@ impl<T: Float, const N: usize> MixtureFit<T, N> {
     pub fn reopen(&mut self) {
         self.moves = self.moves.min(Self::MEMORY);
         self.next_review = self.next_review.min(Self::review_after(self.moves));
-        self.worst_excess = T::ZERO;
+        (self.worst_excess, self.tail_indices[1]) = (T::ZERO, T::INFINITY);
         for component in self.mixture.all_mut() {
             component.usage.count = component.usage.count.at_most(T::from_u32(Self::MEMORY));
-            component.usage.jumps_owed = 0;
         }
     }
 
@@ -211,9 +223,10 @@ impl<T: Float, const N: usize> MixtureFit<T, N> {
             self.em_step(&step.from, (T::ONE - chance) * from, curvature_rate);
             self.em_step(&step.to, chance * to - T::ONE, curvature_rate);
         }
-        let shares = step.from.density.responsibilities.iter().zip(&end.density.responsibilities);
-        for (component, (&before, &now)) in self.mixture.all_mut().iter_mut().zip(shares) {
-            component.usage.record(component.weight, before, now);
+        for (component, share) in
+            self.mixture.all_mut().iter_mut().zip(end.density.responsibilities)
+        {
+            component.usage.record(component.weight, share);
         }
         // The defensive component learns from every draw, whichever proposed it, and stays straight.
         let (rate, dof) = (T::of(DEFENSIVE_GAIN) / self.count(), T::of(DEFENSIVE_FIT_DOF));
@@ -239,7 +252,7 @@ impl<T: Float, const N: usize> MixtureFit<T, N> {
     fn learn_step_size(&mut self, index: usize, chance: T) {
         if let Some(component) = self.mixture.all_mut().get_mut(index) {
             let factor = T::ONE + T::of(STEP_SIZE_GAIN) * (chance - T::of(LOCAL_ACCEPTANCE));
-            let [least, most] = STEP_SIZES.map(T::of);
+            let [least, most] = pair::<T>(STEP_SIZES);
             component.step_size = (component.step_size * factor).at_least(least).at_most(most);
         }
     }
@@ -261,7 +274,7 @@ impl<T: Float, const N: usize> MixtureFit<T, N> {
     fn em_step(&mut self, draw: &Weighted<T, N>, amount: T, curvature_rate: T) {
         let amount = amount * (T::of(GAINS[0]) + T::of(GAINS[1]) * self.acceptance);
         let weight_rate = (amount / self.count()).at_most(T::of(LARGEST_WEIGHT_RATE));
-        let [defensive, mode, other] = LEAST_WEIGHTS.map(T::of);
+        let ([defensive, mode], other) = (pair::<T>(LEAST_WEIGHTS), T::of(LEAST_SHARE));
         let parts = self.mixture.all_mut().iter_mut().zip(&draw.density.responsibilities);
         for (index, (component, &share)) in parts.enumerate() {
             let least = match (index, component.usage.is_mode) {

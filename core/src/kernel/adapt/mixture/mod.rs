@@ -173,18 +173,19 @@ impl<T: Float, const N: usize> Mixture<T, N> {
 
     /// A component, drawn by its weight.
     pub fn choose(&self, rng: &mut impl Rng) -> Chosen<'_, T, N> {
-        self.choose_by(self.all().iter().map(|component| component.weight), rng)
+        self.choose_by(self.body().iter().map(|component| component.weight), rng)
     }
 
     /// A component, drawn by its responsibility for the `density` at some place.
     pub fn choose_at(&self, density: &Density<T>, rng: &mut impl Rng) -> Chosen<'_, T, N> {
-        self.choose_by(density.responsibilities.iter().copied(), rng)
+        self.choose_by(density.responsibilities[1..].iter().copied(), rng)
     }
 
+    /// One of the body by its chance, or else the defensive component.
     #[inline]
     fn choose_by(&self, chances: impl Iterator<Item = T>, rng: &mut impl Rng) -> Chosen<'_, T, N> {
         let mut left = variate::unit::<T>(rng);
-        for (index, (component, chance)) in self.all().iter().zip(chances).enumerate().skip(1) {
+        for (index, (component, chance)) in (1..CAPACITY).zip(self.body().iter().zip(chances)) {
             left -= chance;
             if left < T::ZERO {
                 return Chosen { component, index, dof: Self::BODY_DOF };

@@ -10,8 +10,8 @@ impl<T: Float, const N: usize> MixtureFit<T, N> {
     /// `layout`, with room for all that the methods here write.
     pub const fn room_in(layout: Layout) -> Layout {
         layout
-            .room::<(u8, [T; 4], [u32; 2], [T; N])>(1)
-            .room::<([T; 5], [u8; 2], LocationScale<T, N>)>(CAPACITY)
+            .room::<(u8, [T; 6], [u32; 2], [T; N])>(1)
+            .room::<([T; 5], bool, LocationScale<T, N>)>(CAPACITY)
             .room::<T>((CAPACITY - 1) * TransportMap::<T, N>::QUADRATIC_TERMS)
     }
 
@@ -57,19 +57,18 @@ impl<T: Float, const N: usize> MixtureFit<T, N> {
             // Normalising again may have rounded the weight.
             (component.weight, component.step_size) = (weight, step_size);
             component.map.straighten();
-            let usage = &mut component.usage;
-            usage.count = T::from_u32(Self::PRIOR_COUNT) + weight * T::from_u32(moves);
-            (usage.utility, usage.jumps_owed) = (T::of(FIRST_UTILITY), 0);
+            component.usage.utility = T::of(FIRST_UTILITY);
+            component.usage.count = T::from_u32(Self::PRIOR_COUNT) + weight * T::from_u32(moves);
         }
         (self.moves, self.next_review) = (moves, moves);
+        self.tail_indices = [T::ZERO; 2];
         // A chain that resumes from this is told of new data, which sets the median.
         (self.worst_excess, self.median_log_weight) = (T::ZERO, T::ZERO);
     }
 
     pub fn write_scratch(&self, writer: &mut Writer<'_>) {
         for component in self.mixture.all() {
-            let usage = component.usage;
-            ([component.step_size, usage.count, usage.utility], usage.jumps_owed).write(writer);
+            [component.step_size, component.usage.count, component.usage.utility].write(writer);
         }
         for component in self.mixture.body() {
             component.numerator.write(writer);
@@ -79,6 +78,7 @@ impl<T: Float, const N: usize> MixtureFit<T, N> {
         if self.worst_excess > T::ZERO {
             self.worst_draw.write(writer);
         }
+        self.tail_indices.write(writer);
         [self.moves, self.next_review].write(writer);
     }
 
@@ -90,7 +90,6 @@ impl<T: Float, const N: usize> MixtureFit<T, N> {
             reader.read_with(Floats::Positive, &mut component.step_size);
             reader.load_if(&mut component.usage.count, |count| count >= T::ONE);
             component.usage.utility.read(reader);
-            component.usage.jumps_owed.read(reader);
         }
         for component in self.mixture.components.iter_mut().take(len).skip(1) {
             reader.load_if_within(rounding(component.numerator), &mut component.numerator);
@@ -104,6 +103,7 @@ impl<T: Float, const N: usize> MixtureFit<T, N> {
         if reader.load(&mut self.worst_excess) > T::ZERO {
             reader.read_with(Floats::Finite, &mut self.worst_draw);
         }
+        self.tail_indices.read(reader);
         self.moves.read(reader);
         self.next_review.read(reader);
     }

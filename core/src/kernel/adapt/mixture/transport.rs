@@ -7,10 +7,10 @@
 //! Squaring z instead would be simpler, but the curve would then blur with every error in the fit of
 //! an unrelated parameter.
 
-use crate::Float;
 use crate::kernel::adapt::location_scale::{LocationScale, Update};
 use crate::kernel::adapt::scale::growth;
 use crate::vector::squared_length;
+use crate::{Float, math};
 
 /// With more parameters, quadratic terms cost more time and noise than they save. Fitted.
 const MOST_CURVED: usize = 6;
@@ -23,15 +23,20 @@ const LARGEST_REGRESSOR: f64 = 25.0;
 #[derive(Clone, Debug)]
 pub(crate) struct TransportMap<T, const N: usize> {
     pub affine: LocationScale<T, N>,
-    /// Q without its first row, which is 0: `quadratic[j - 1][i]` is what sᵢ² adds to coordinate j.
-    quadratic: [[T; MOST_CURVED - 1]; MOST_CURVED - 1],
+    /// The entries of Q below its diagonal, [row by row](at).
+    quadratic: [T; MOST_TERMS],
 }
 
+const MOST_TERMS: usize = MOST_CURVED * (MOST_CURVED - 1) / 2;
+
+/// Where Q keeps what sᵢ² adds to a later coordinate j. The limit only shows that this cannot panic.
+fn at(j: usize, i: usize) -> usize {
+    ((j * j - j) / 2 + i).min(MOST_TERMS - 1)
+}
+
+#[expect(clippy::needless_range_loop, reason = "constant ranges unroll into a triangle")]
 impl<T: Float, const N: usize> TransportMap<T, N> {
-    pub const ZERO: Self = Self {
-        affine: LocationScale::ZERO,
-        quadratic: [[T::ZERO; MOST_CURVED - 1]; MOST_CURVED - 1],
-    };
+    pub const ZERO: Self = Self { affine: LocationScale::ZERO, quadratic: [T::ZERO; _] };
 
     /// How many coordinates take part in Q.
     const CURVED: usize = if N <= MOST_CURVED { N } else { 0 };
@@ -40,24 +45,28 @@ impl<T: Float, const N: usize> TransportMap<T, N> {
 
     /// Becomes `affine`, with no quadratic terms.
     pub fn set(&mut self, affine: &LocationScale<T, N>) {
-        self.affine.clone_from(affine);
+        self.affine.copy(affine);
         self.straighten();
     }
 
     /// Drops the quadratic terms.
     pub fn straighten(&mut self) {
-        self.quadratic = Self::ZERO.quadratic;
+        self.quadratic.fill(T::ZERO);
+    }
+
+    /// Becomes `other`.
+    pub fn copy(&mut self, other: &Self) {
+        self.affine.copy(&other.affine);
+        self.quadratic = other.quadratic;
     }
 
     /// The entries of Q that are in use.
     pub fn quadratic_terms(&self) -> impl Iterator<Item = &T> {
-        let rows = self.quadratic.iter().zip(1..Self::CURVED);
-        rows.flat_map(|(row, length)| row.iter().take(length))
+        self.quadratic.iter().take(Self::QUADRATIC_TERMS)
     }
 
     pub fn quadratic_terms_mut(&mut self) -> impl Iterator<Item = &mut T> {
-        let rows = self.quadratic.iter_mut().zip(1..Self::CURVED);
-        rows.flat_map(|(row, length)| row.iter_mut().take(length))
+        self.quadratic.iter_mut().take(Self::QUADRATIC_TERMS)
     }
 
     /// The image of `z`.
@@ -97,8 +106,8 @@ impl<T: Float, const N: usize> TransportMap<T, N> {
         if i + 1 < Self::CURVED {
             let s = offset / self.affine.scale.rows[i][i];
             let square = sign * (s * s).at_most(T::of(LARGEST_SQUARE));
-            for (x, row) in x.iter_mut().skip(1).zip(&self.quadratic).skip(i) {
-                *x += row[i] * square;
+            for j in i + 1..Self::CURVED {
+                x[j] += self.quadratic[at(j, i)] * square;
             }
         }
     }
@@ -111,12 +120,12 @@ impl<T: Float, const N: usize> TransportMap<T, N> {
             shift[j] *= amount;
             for i in (0..j).filter(|_| j < Self::CURVED) {
                 // About the new location the parabola has a slope, which joins the linear terms.
-                let half_slope = q[j - 1][i] * (shift[i] / l[i][i]) / l[i][i];
+                let half_slope = q[at(j, i)] * (shift[i] / l[i][i]) / l[i][i];
                 let slope = half_slope + half_slope;
                 shift[j] += half_slope * shift[i];
                 for k in 0..i {
                     l[j][k] += slope * l[i][k];
-                    q[j - 1][k] += slope * q[i - 1][k];
+                    q[at(j, k)] += slope * q[at(i, k)];
                 }
                 l[j][i] += slope * l[i][i];
             }
@@ -137,13 +146,13 @@ impl<T: Float, const N: usize> TransportMap<T, N> {
         let mut later = [T::ZERO; N];
         for i in (0..N).rev() {
             let growth = growth(z[i], gain, decay);
-            if i + 1 < Self::CURVED {
+            if i + 1 < Self::CURVED && curvature_rate != T::ZERO {
                 self.learn_column(i, x[i], &later, growth, curvature_rate * shift);
             }
-            for (row, later) in self.affine.scale.rows.iter_mut().zip(&mut later).skip(i) {
-                let entry = row[i];
-                row[i] = entry * growth + gain * z[i] * *later;
-                *later += entry * z[i];
+            for j in i..N {
+                let entry = &mut self.affine.scale.rows[j][i];
+                (*entry, later[j]) =
+                    (*entry * growth + gain * z[i] * later[j], later[j] + *entry * z[i]);
             }
         }
         self.slide(later, shift);
@@ -151,18 +160,20 @@ impl<T: Float, const N: usize> TransportMap<T, N> {
 
     /// Regresses the `residuals` of the later coordinates on the square of the `i`th, whose value is
     /// `x` and whose axis is about to lengthen by `growth`.
-    #[inline]
+    // Only its caller knows that `i` is in range.
+    #[inline(always)]
     fn learn_column(&mut self, i: usize, x: T, residuals: &[T; N], growth: T, rate: T) {
         let LocationScale { location, scale } = &mut self.affine;
         let per_width = T::ONE / scale.rows[i][i];
-        let squares = scale.rows[i].iter().map(|&entry| (entry * per_width) * (entry * per_width));
+        let squares =
+            scale.rows[i].iter().take(i + 1).map(|&entry| math::powi(entry * per_width, 2));
         let (s, variance) = ((x - location[i]) * per_width, squares.sum::<T>());
         let step = rate * ((s * s / variance).at_most(T::of(LARGEST_REGRESSOR)) - T::ONE);
-        let coordinates = location.iter_mut().zip(residuals).skip(1).zip(&mut self.quadratic);
-        for ((location, &residual), row) in coordinates.skip(i) {
-            row[i] = row[i] * growth * growth + step / variance * residual;
+        for j in i + 1..Self::CURVED {
+            let term = &mut self.quadratic[at(j, i)];
+            *term = *term * growth * growth + step / variance * residuals[j];
             // The square's mean is not 0, and must not move the component.
-            *location -= step * residual;
+            location[j] -= step * residuals[j];
         }
     }
 }

@@ -14,41 +14,51 @@ pub(super) enum Strategy {
     Rescale,
     /// Parameters swapped or negated. Two peaks, or two decays, fit as well either way round.
     Symmetry,
+    /// Near where the user started the chain, which is often a good guess that the first climb overshot.
+    Origin,
+    /// `Scatter` in one or two parameters, such as a frequency, with the rest left where they fit.
+    Partial,
 }
 
-/// A restart begins at the best of k² candidates, for a random k below the first of these, or the
-/// second in a thorough search. Most get few, since the best of many favours wide modes. Fitted.
-const CANDIDATE_ROOTS: [u32; 2] = [9, 20];
+/// A restart begins at the best of k² candidates, for a random k below the first of these. Most get
+/// few, since the best of many favours wide modes. On a density with several peaks, `Partial` takes the
+/// second and `Scatter` the third, to hit a narrow peak on a plateau. Fitted.
+const CANDIDATE_ROOTS: [u32; 3] = [9, 20, 45];
 /// The candidates of `Symmetry` for each pair of parameters, and the most partners counted. Fitted.
-const SYMMETRY_CANDIDATES: (usize, usize) = (10, 20);
+const SYMMETRY_CANDIDATES: (usize, usize) = (6, 20);
+/// `Origin` strays from the start by e⁻³, or 5%, to all of the way to the known mode. Fitted.
+const LN_ORIGIN_RANGE: f64 = 3.0;
 
 impl Strategy {
-    /// Two restarts in three scatter. The rarer strategies come early, in case the search is short.
-    pub fn of_restart(restart: u32) -> Self {
+    /// The strategies take turns. The rarer ones come early, in case the search is short. Fitted.
+    pub fn of_restart(restart: u8) -> Self {
         match restart % 12 {
             1 => Self::Symmetry,
-            3 | 7 => Self::Rescale,
+            2 | 8 => Self::Origin,
+            4 | 11 => Self::Rescale,
             5 => Self::Distant,
+            6 | 9 => Self::Partial,
             _ => Self::Scatter,
         }
     }
 
     /// Whether the known mode's scale says anything about the scale at such a start.
     pub fn keeps_scale(self) -> bool {
-        matches!(self, Self::Scatter | Self::Distant)
+        !matches!(self, Self::Rescale | Self::Symmetry)
     }
 
     /// The most that [`candidates`](Self::candidates) gives.
     pub const fn most_candidates<const N: usize>() -> u32 {
-        CANDIDATE_ROOTS[1].pow(2) + (SYMMETRY_CANDIDATES.0 * N * SYMMETRY_CANDIDATES.1) as u32
+        CANDIDATE_ROOTS[2].pow(2) + (SYMMETRY_CANDIDATES.0 * N * SYMMETRY_CANDIDATES.1) as u32
     }
 
     /// How many candidates a restart gets.
     pub fn candidates<const N: usize>(self, is_thorough: bool, rng: &mut impl Rng) -> u32 {
-        let [usual, thorough] = CANDIDATE_ROOTS;
+        let [usual, partial, scatter] = CANDIDATE_ROOTS;
         match self {
             Self::Symmetry => (SYMMETRY_CANDIDATES.0 * N * N.min(SYMMETRY_CANDIDATES.1)) as u32,
-            Self::Scatter if is_thorough => variate::below(rng, thorough).pow(2),
+            Self::Partial if is_thorough => variate::below(rng, partial).pow(2),
+            Self::Scatter if is_thorough => variate::below(rng, scatter).pow(2),
             _ => variate::below(rng, usual).pow(2),
         }
     }
@@ -57,28 +67,47 @@ impl Strategy {
     pub fn candidate<T: Float, const N: usize>(
         self,
         known: &LocationScale<T, N>,
+        origin: &[T; N],
         distance: T,
         target: &mut impl Target<[T; N], Float = T>,
         rng: &mut impl Rng,
     ) -> [T; N] {
-        let mut x = known.perturb(&known.location, T::ONE, rng);
+        let near = known.perturb(&known.location, T::ONE, rng);
+        let mut x = near;
         match self {
-            Self::Scatter if target.scatter(&mut x, rng) => {}
-            Self::Scatter | Self::Distant => x = known.perturb(&x, distance, rng),
+            Self::Scatter | Self::Partial if target.scatter(&mut x, rng) => {}
+            Self::Scatter | Self::Partial | Self::Distant => x = known.perturb(&x, distance, rng),
             Self::Rescale => x = x.map(|x| x * math::exp(variate::standard_normal(rng))),
+            Self::Origin => {
+                let share = math::exp(-T::of(LN_ORIGIN_RANGE) * variate::unit(rng));
+                for (x, &origin) in x.iter_mut().zip(origin) {
+                    *x = origin + share * (*x - origin) * variate::standard_normal(rng);
+                }
+            }
             Self::Symmetry => swap_or_negate(&mut x, rng),
+        }
+        if self == Self::Partial {
+            let chosen = variate::below(rng, N as u32) as usize;
+            for (i, (x, near)) in x.iter_mut().zip(near).enumerate() {
+                if i != chosen && variate::below(rng, N as u32) != 0 {
+                    *x = near;
+                }
+            }
         }
         x
     }
 }
 
-/// Swaps a third of the coordinates with those a fixed distance on, or negates a third.
+/// Negates some coordinates, or swaps two groups of them. A model lists the parameters of its like parts
+/// either part by part or kind by kind, so a group is a run of neighbours or an evenly spaced set.
 fn swap_or_negate<T: Float, const N: usize>(x: &mut [T; N], rng: &mut impl Rng) {
-    let distance = variate::below(rng, N as u32 / 2 + 1) as usize;
-    for i in 0..N {
-        let other = i.wrapping_add(distance);
-        if other < N && variate::below(rng, 3) == 0 {
-            (x[i], x[other]) = if distance == 0 { (-x[i], -x[i]) } else { (x[other], x[i]) };
-        }
+    let mut below = |bound: usize| variate::below(rng, bound as u32) as usize;
+    let (first, offset) = (below(N), below(N));
+    let (spacing, length) =
+        (if below(2) == 0 { 1 } else { 1 + below(N / 2) }, 1 + below(N.div_ceil(2)));
+    for member in 0..length {
+        let i = first.wrapping_add(member.wrapping_mul(spacing)) % N;
+        let j = i.wrapping_add(offset) % N;
+        (x[i], x[j]) = if offset == 0 { (-x[i], -x[i]) } else { (x[j], x[i]) };
     }
 }

@@ -1,6 +1,7 @@
 //! The mode search in a snapshot.
 
-use super::{ModeSearch, Stage, Strategy};
+use super::starts::Strategy;
+use super::{Discovery, ModeSearch, Stage, Tally};
 use crate::Float;
 use crate::kernel::adapt::optimise::CoordinateSearch;
 use crate::snapshot::{Floats, Layout, Reader, Stored, Writer};
@@ -9,7 +10,7 @@ use core::mem::replace;
 impl<T: Float, const N: usize> ModeSearch<T, N> {
     /// `layout`, with room for what [`write`](Self::write) writes.
     pub const fn room_in(layout: Layout) -> Layout {
-        layout.room::<([T; N], u8, [u32; 3], [T; 3], CoordinateSearch<T, N>)>(1)
+        layout.room::<([T; N], u8, u32, Tally, [T; 3], CoordinateSearch<T, N>)>(1)
     }
 
     /// Writes the restart that is under way, with the `search` that works on its point.
@@ -20,8 +21,13 @@ impl<T: Float, const N: usize> ModeSearch<T, N> {
                 (1, candidates_left, [distance, best])
             }
             Stage::Climbing { is_promising } => (2 + u8::from(is_promising), 0, [T::ZERO; 2]),
+            Stage::Probing => (4, 0, [T::ZERO; 2]),
+            Stage::Found(Discovery { log_odds, is_mode }) => {
+                (5 + u8::from(is_mode), 0, [log_odds, T::ZERO])
+            }
         };
-        (stage, [self.restarts, self.returns, candidates_left], [distance, best]).write(writer);
+        self.tally.write(writer);
+        (stage, candidates_left, [distance, best]).write(writer);
         // Until a candidate is kept, the point is left over from an earlier restart.
         if best.is_finite() {
             self.point.position().write(writer);
@@ -33,17 +39,19 @@ impl<T: Float, const N: usize> ModeSearch<T, N> {
     }
 
     pub fn read(&mut self, search: &mut CoordinateSearch<T, N>, reader: &mut Reader<'_>) {
-        let (stage, [restarts, returns, candidates_left], [distance, best]) =
-            reader.copy((0_u8, [0; 3], [T::ZERO; 2]));
-        reader.require(stage <= 3 && distance.is_finite() && (stage < 2 || best.is_finite()));
+        self.tally.read(reader);
+        let (stage, candidates_left, [distance, best]) = reader.copy((0_u8, 0_u32, [T::ZERO; 2]));
+        reader.require(stage <= 6 && !distance.is_nan() && (stage < 2 || best.is_finite()));
         reader.require(candidates_left <= Strategy::most_candidates::<N>());
         let stage = match stage {
             0 => Stage::Idle,
             1 => Stage::Choosing { distance, candidates_left, best },
-            _ => Stage::Climbing { is_promising: stage == 3 },
+            2 | 3 => Stage::Climbing { is_promising: stage == 3 },
+            4 => Stage::Probing,
+            _ => Stage::Found(Discovery { log_odds: distance, is_mode: stage == 6 }),
         };
         if reader.loads {
-            (self.stage, self.restarts, self.returns) = (stage, restarts, returns);
+            self.stage = stage;
             self.point.edit();
         }
         if best.is_finite() {

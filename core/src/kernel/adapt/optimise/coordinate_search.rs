@@ -8,6 +8,7 @@
 //! typical draws and not on the peak. It is used only in warm-up, and need not preserve the target.
 
 use super::conjugation::Conjugation;
+use crate::float::pair;
 use crate::kernel::adapt::Scale;
 use crate::kernel::adapt::location_scale::LocationScale;
 use crate::kernel::base::{Candidate, Doubts, Outcome, Phase, Point, Status, check_finite};
@@ -40,6 +41,8 @@ const STEADY_FACTOR_GROWTH: f64 = 0.01;
 pub(crate) struct CoordinateSearch<T, const N: usize, L = Cholesky<T, N>> {
     /// The mean of the steady sweeps, and the axes.
     pub estimate: LocationScale<T, N, L>,
+    /// Where the chain was started.
+    pub origin: [T; N],
     pub(super) axes: [Axis; N],
     pub(super) next_axis: usize,
     pub(super) conjugation: Conjugation<T>,
@@ -55,6 +58,7 @@ impl<T: Float, const N: usize, L: Scale<T, N>> CoordinateSearch<T, N, L> {
         assert!(N >= 1, "there must be at least one parameter");
         Self {
             estimate: LocationScale::ZERO,
+            origin: [T::ZERO; N],
             axes: [Axis { backwards: false, streak: 0 }; N],
             next_axis: 0,
             conjugation: Conjugation::IDLE,
@@ -77,6 +81,7 @@ impl<T: Float, const N: usize, L: Scale<T, N>> CoordinateSearch<T, N, L> {
     ) -> Result<(), Error> {
         check_finite(point.position())?;
         point.check(target)?;
+        self.origin = *point.position();
         self.start_cold(point.position());
         Ok(())
     }
@@ -122,15 +127,20 @@ impl<T: Float, const N: usize, L: Scale<T, N>> CoordinateSearch<T, N, L> {
 
     /// Whether it has run off without limit, as it does on an improper posterior.
     pub fn has_run_off(&self) -> bool {
-        self.estimate.scale.is_singular()
-            || self.steady_widths.iter().any(|&width| width > T::of(IMPROPER_WIDTH))
+        self.estimate.scale.is_singular() || self.endless_axis().is_some()
+    }
+
+    /// The first axis that has run off. The scale is triangular, so it moves the same parameter.
+    fn endless_axis(&self) -> Option<u16> {
+        let axis = self.steady_widths.iter().position(|&width| width > T::of(IMPROPER_WIDTH));
+        axis.map(|axis| axis as u16)
     }
 
     /// The status of a kernel that is waiting for this search.
     #[cold]
     pub fn status(&self) -> Status {
         let doubts = if self.has_run_off() { Doubts::IMPROPER } else { Doubts::empty() };
-        Status::new(Phase::BurnIn).with(doubts)
+        Status { parameter: self.endless_axis(), ..Status::new(Phase::BurnIn).with(doubts) }
     }
 
     /// Evaluates the density once.
@@ -207,7 +217,7 @@ impl<T: Float, const N: usize, L: Scale<T, N>> CoordinateSearch<T, N, L> {
         /// ln 1,000 and ln 10¹³. Three tries in four go up to the first many axes, evenly in the
         /// logarithm, and the rest up to the second, which is further than an `f32` can resolve.
         const LN_DISTANCES: [f64; 2] = [6.9, 30.0];
-        let ([near, far], share) = (LN_DISTANCES.map(T::of), T::of(4.0) * variate::unit(rng));
+        let ([near, far], share) = (pair::<T>(LN_DISTANCES), T::of(4.0) * variate::unit(rng));
         let ln_distance =
             (near * share / T::of(3.0)).at_least(far + (far - near) * (share - T::of(4.0)));
         let mut position = self.estimate.perturb(point.position(), math::exp(ln_distance), rng);
@@ -248,9 +258,9 @@ impl Axis {
         let sign = if accepted { 1 } else { -1 };
         let run = (sign * i32::from(self.streak) + 1).clamp(1, Self::STREAK.1);
         self.streak = (sign * run) as i8;
-        let [tiny, huge] = Self::USUAL_CHANGES.map(T::of);
+        let [tiny, huge] = pair::<T>(Self::USUAL_CHANGES);
         let is_far = change > huge && change.is_finite() || change < tiny && self.streak > 2;
-        let [near, far] = Self::GAINS.map(T::of);
+        let [near, far] = pair::<T>(Self::GAINS);
         let gain = T::of(Self::STREAK.0) * T::from_u32((run * run) as u32)
             + if is_far { far } else { near };
         if accepted {

@@ -5,16 +5,16 @@ use super::conjugation::{Conjugation, Probe};
 use crate::Float;
 use crate::kernel::adapt::Scale;
 use crate::kernel::adapt::location_scale::LocationScale;
-use crate::snapshot::{Layout, Reader, Stored, Writer};
+use crate::snapshot::{Floats, Layout, Reader, Stored, Writer};
 
 /// Raise this with any change to what is in the scratch section, or to what it means.
-const SCRATCH: u8 = 1;
+const SCRATCH: u8 = 2;
 
 impl<T: Float, const N: usize, L: Scale<T, N> + Stored> Stored for CoordinateSearch<T, N, L> {
     const LAYOUT: Layout = <LocationScale<T, N, L>>::LAYOUT
         .scratch(1)
         .bytes(2 * N + 2)
-        .room::<T>(N + 4)
+        .room::<T>(2 * N + 4)
         .room::<u32>(5);
 
     fn write(&self, writer: &mut Writer<'_>) {
@@ -23,6 +23,7 @@ impl<T: Float, const N: usize, L: Scale<T, N> + Stored> Stored for CoordinateSea
             for axis in self.axes {
                 (axis.backwards, axis.streak).write(writer);
             }
+            self.origin.write(writer);
             self.steady_widths.write(writer);
             self.steady_log_density.write(writer);
             [self.next_axis as u32, self.steady_sweeps, self.sweeps].write(writer);
@@ -35,6 +36,7 @@ impl<T: Float, const N: usize, L: Scale<T, N> + Stored> Stored for CoordinateSea
         if reader.loads {
             let location = self.estimate.location;
             self.start(&location);
+            self.origin = location;
             self.steady_widths = self.estimate.scale.diagonal();
         }
         reader.scratch(SCRATCH, |reader| {
@@ -42,6 +44,7 @@ impl<T: Float, const N: usize, L: Scale<T, N> + Stored> Stored for CoordinateSea
                 axis.backwards.read(reader);
                 axis.streak.read(reader);
             }
+            reader.read_with(Floats::Finite, &mut self.origin);
             self.steady_widths.read(reader);
             self.steady_log_density.read(reader);
             let next_axis = reader.copy(0_u32) as usize;

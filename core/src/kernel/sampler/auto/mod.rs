@@ -3,10 +3,15 @@
 //! Warm-up finds the posterior by [coordinate search](crate::kernel::adapt::optimise). It then shares
 //! its steps between [fitting a mixture](crate::kernel::adapt::mixture) to the chain's draws and
 //! [searching for other modes](crate::kernel::adapt::mode_search), each of which gets a component.
+//! On the way it [checks for rounding](crate::kernel::adapt::rounding) and for a [runaway](runaway).
+//!
 //! Sampling runs the [independence sampler](super::independence) on that mixture, which no longer
-//! changes, so the chain is an ordinary Metropolis–Hastings chain and leaves the target invariant.
+//! changes, so the chain is an ordinary Metropolis–Hastings chain and leaves the target invariant. A
+//! search that warm-up left unfinished takes every second step until it ends. Those steps leave the
+//! chain and the mixture as they are, and what they find is only reported.
 
 mod probation;
+mod runaway;
 mod stored;
 mod warm_up;
 
@@ -14,20 +19,19 @@ use super::independence::{IndependenceSampler, Kind, TailCheck};
 use crate::kernel::adapt::mixture::MixtureFit;
 use crate::kernel::adapt::mode_search::ModeSearch;
 use crate::kernel::adapt::optimise::CoordinateSearch;
+use crate::kernel::adapt::rounding::RoundingCheck;
 use crate::kernel::base::{Doubts, Kernel, Notice, Outcome, Phase, Point, Status};
 use crate::variate::Generator;
-use crate::{Error, Float, Target};
+use crate::{Error, Float, Rng, Target};
 use probation::Probation;
+use runaway::Runaway;
 
 /// The steps of warm-up for each parameter, after the coordinate search, that end burn-in. Fitted.
 const BURN_IN: u32 = 200;
-/// The steps for each parameter after which a good fit, a fair one and a poor one have settled. Fitted.
-const SETTLED: [u32; 3] = [1_200, 2_400, 10_000];
-/// A fit is good above this acceptance. Fitted.
-const GOOD_ACCEPTANCE: f64 = 0.8;
-/// A fit that has used every component is poor below this acceptance. It is most often still growing
-/// along a ridge. Fitted.
-const POOR_ACCEPTANCE: f64 = 0.72;
+/// The steps for each parameter after which a fit has settled whatever its weights say. Fitted.
+const LONGEST_FIT: u32 = 10_000;
+/// The same beside other kernels, where the weights vary with the rest of the state. Fitted.
+const SHARED_FIT: u32 = 2_400;
 
 /// The kernel behind [`Chain::new`](crate::Chain::new). It needs no tuning and no gradient.
 ///
@@ -36,7 +40,7 @@ const POOR_ACCEPTANCE: f64 = 0.72;
 /// nearly independent, and takes short steps where the fit is poor. Give it 2,500 N steps of warm-up;
 /// it refuses estimates before about 300 N.
 ///
-/// It evaluates the density once a step, and takes about 9 N² + 13 N + 300 floats of RAM. Where that
+/// It evaluates the density once a step, and takes about 9 N² + 19 N + 230 floats of RAM. Where that
 /// is too much, use [`AdaptiveWalk`](crate::kernel::AdaptiveWalk).
 ///
 /// ```
@@ -59,12 +63,16 @@ pub struct Auto<T, const N: usize> {
     sampler: IndependenceSampler<T>,
     tail: TailCheck<T>,
     probation: Probation<T>,
+    runaway: Runaway<T, N>,
+    rounding: RoundingCheck<T, N>,
     /// Warm-up steps since the mixture was started.
     age: u32,
     /// The revision of the chain's point when this kernel last saw it.
     revision: u32,
     /// Whether a mode has been found for which the mixture had no room.
     overflowed: bool,
+    /// Whether the latest step of sampling went to the mode search.
+    is_search_step: bool,
 }
 
 impl<T: Float, const N: usize> Auto<T, N> {
@@ -82,9 +90,12 @@ impl<T: Float, const N: usize> Auto<T, N> {
             sampler: IndependenceSampler::IDLE,
             tail: TailCheck::IDLE,
             probation: Probation::NONE,
+            runaway: Runaway::IDLE,
+            rounding: RoundingCheck::NEW,
             age: 0,
             revision: 0,
             overflowed: false,
+            is_search_step: false,
         }
     }
 
@@ -92,35 +103,66 @@ impl<T: Float, const N: usize> Auto<T, N> {
         self.fit.mixture().is_empty()
     }
 
-    /// Whether warm-up is on its way to a mode that the chain does not sample yet.
-    fn awaits_a_mode(&self) -> bool {
-        self.modes.expects_more() || self.fit.awaits_jumps()
+    /// Whether there is a mode that the chain does not sample in proportion.
+    fn misses_a_mode(&self) -> bool {
+        self.modes.discovery().is_some_and(|found| found.is_mode)
+            || self.overflowed
+            // Beside other kernels, the search does not go on in sampling.
+            || self.sampler.is_shared && self.modes.expects_more()
+    }
+
+    fn is_fit_settled(&self) -> bool {
+        if self.sampler.is_shared {
+            return self.age >= SHARED_FIT * Self::DIMENSION;
+        }
+        self.fit.has_light_tail() || self.age >= LONGEST_FIT * Self::DIMENSION
     }
 
     /// The status once there is a mixture.
     fn status_of_fit(&self) -> Status {
-        let acceptance = self.fit.acceptance();
-        let is_poor = acceptance < T::of(POOR_ACCEPTANCE) && self.fit.mixture().is_full();
-        let [good, fair, poor] = SETTLED;
-        let needed = match acceptance > T::of(GOOD_ACCEPTANCE) {
-            true => good,
-            false if is_poor => poor,
-            false => fair,
-        };
-        let (is_young, awaits_a_mode) = (self.age < needed * Self::DIMENSION, self.awaits_a_mode());
-        let phase = if self.age < BURN_IN * Self::DIMENSION {
+        let phase = if self.age < BURN_IN * Self::DIMENSION || self.rounding.is_suspicious() {
             Phase::BurnIn
-        } else if is_young || awaits_a_mode || self.probation.is_running() {
-            Phase::Adapting
-        } else {
+        } else if self.is_fit_settled()
+            && (self.modes.is_complete() || self.overflowed)
+            && !self.probation.is_running()
+            && self.rounding.is_done()
+        {
             Phase::Settled
+        } else {
+            Phase::Adapting
         };
+        // A chain that leaves one tooth of a rough density spreads a thousandfold too.
+        let parameter = self.runaway.parameter().filter(|_| self.rounding.doubts().is_empty());
+        let is_poor = self.fit.has_heavy_tail() && !self.sampler.is_shared;
+        let has_found_tail = self.modes.discovery().is_some_and(|found| !found.is_mode);
         let mut doubts = Doubts::empty();
-        doubts.set(Doubts::MISSED_MODE, awaits_a_mode || self.overflowed);
-        // Beside other kernels, the acceptance is low however well the mixture fits its marginal.
-        doubts.set(Doubts::POOR_FIT, is_poor && is_young && !self.sampler.is_shared);
-        doubts.set(Doubts::LOST_TAIL, self.tail.is_in_tail);
-        Status::new(phase).with(doubts)
+        doubts.set(Doubts::MISSED_MODE, self.misses_a_mode());
+        doubts.set(Doubts::POOR_FIT, is_poor || has_found_tail);
+        // Once probes have cleared the tails, one far draw says little. They cannot beside other kernels.
+        let is_cleared = self.modes.is_complete() && !self.sampler.is_shared;
+        doubts.set(Doubts::LOST_TAIL, self.tail.is_in_tail && !is_cleared);
+        doubts.set(Doubts::IMPROPER, parameter.is_some());
+        // No number of draws is enough until the search has ended.
+        let least_draws = if self.modes.expects_more() { u32::MAX } else { 0 };
+        Status { least_draws, parameter, ..Status::new(phase).with(doubts) }
+    }
+
+    /// Whether sampling has a search to finish. Beside other kernels the target keeps changing under it.
+    fn has_search_left(&self) -> bool {
+        !(self.is_searching() || self.sampler.is_shared || self.modes.is_complete())
+            && self.modes.discovery().is_none()
+    }
+
+    /// Takes a step of sampling that moves the chain.
+    fn sample(
+        &mut self,
+        point: &mut Point<[T; N]>,
+        target: &mut impl Target<[T; N], Float = T>,
+        rng: &mut impl Rng,
+    ) -> Outcome {
+        let step = self.sampler.step(Kind::Antithetic, &self.fit, point, target, rng);
+        self.tail.observe(&step, &self.fit, self.sampler.is_shared);
+        step.outcome
     }
 }
 
@@ -139,18 +181,21 @@ where
     fn start(&mut self, point: &mut Point<[T; N]>, target: &mut D) -> Result<(), Error> {
         self.search.begin(point, target)?;
         self.fit.clear();
+        self.rounding.restart();
         self.modes.clear();
         (self.sampler.is_shared, self.revision) = (false, point.revision());
         Ok(())
     }
 
     fn step(&mut self, point: &mut Point<[T; N]>, target: &mut D, rng: &mut R) -> Outcome {
+        self.is_search_step = !self.is_search_step && self.has_search_left();
         let outcome = if self.is_searching() {
             self.search.estimate.walk(T::ONE, point, target, rng)
+        } else if self.is_search_step {
+            self.search_for_modes(point.log_density(target), target, rng);
+            Outcome::NONE
         } else {
-            let step = self.sampler.step(Kind::Antithetic, &self.fit, point, target, rng);
-            self.tail.observe(&step, &self.fit, self.sampler.is_shared);
-            step.outcome
+            self.sample(point, target, rng)
         };
         self.revision = point.revision();
         outcome
@@ -158,8 +203,10 @@ where
 
     fn tune(&mut self, point: &mut Point<[T; N]>, target: &mut D, rng: &mut R) -> Outcome {
         let outcome = self.warm_up(point, target, rng);
+        self.rounding.observe(outcome);
         self.sampler.forget_density();
         self.tail.restart();
+        self.is_search_step = false;
         self.revision = point.revision();
         outcome
     }
@@ -184,6 +231,6 @@ where
     #[inline]
     fn status(&self) -> Status {
         let status = if self.is_searching() { self.search.status() } else { self.status_of_fit() };
-        Status { is_coordinate_free: true, ..status }
+        Status { is_coordinate_free: true, ..status.with(self.rounding.doubts()) }
     }
 }

@@ -1,19 +1,24 @@
 //! How the default kernel's warm-up shares its steps between fitting and searching.
 
-use super::{Auto, Probation};
+use super::{Auto, BURN_IN, Probation};
+use crate::float::pair;
 use crate::kernel::adapt::adaptation::is_lost;
-use crate::kernel::adapt::mode_search::NewMode;
+use crate::kernel::adapt::mode_search::{Discovery, Tilted};
 use crate::kernel::base::{Outcome, Point};
 use crate::kernel::sampler::independence::{Kind, TailCheck};
 use crate::{Float, Rng, Target};
 
-/// The mode search gets two steps in five for this many steps a parameter, the advised warm-up, and
-/// one in ten after that.
-const EAGER_SEARCH: u32 = 2_500;
-/// Above this acceptance the fit can spare three steps in four for a search that has far to go. Fitted.
-const AMPLE_ACCEPTANCE: f64 = 0.6;
-/// A draw with this excess log-weight is on a peak too unlike the fit for small steps to mend it. Fitted.
-const STRANGE_EXCESS: f64 = 8.0;
+/// An unfinished mode search gets two steps in five, or all but one in this many while it is promising
+/// or the fit has settled. Fitted.
+const FIT_PERIOD: u32 = 4;
+/// A finished one gets every second step for this many steps a parameter, the advised warm-up, and then
+/// one in the second number. Fitted.
+const SPARE_SEARCH: [u32; 2] = [2_500, 8];
+/// The steps between looks for a runaway, which takes far longer to develop.
+const RUNAWAY_PERIOD: u32 = 64;
+/// The rounding check starts once the mixture has had this many steps a parameter, or else once the
+/// coordinate search has gone on for the second many sweeps, as a rough density can make it. Chosen.
+const ROUNDING_CHECK: [u32; 2] = [150, 500];
 
 // What becomes of a new mode, by the log of its odds against all the known ones. Those odds are rough,
 // so each limit has a fitted margin.
@@ -21,17 +26,20 @@ const STRANGE_EXCESS: f64 = 8.0;
 /// From here the chain moves to it and forgets the others, which the search can find again. The second
 /// applies when the mixture is full.
 const DOMINANT: [f64; 2] = [12.0, 5.0];
-/// From here it has about 8% of the mass, and warm-up waits for the chain to jump into it.
+/// From here it has about 8% of the mass, and is heavy.
 const HEAVY: f64 = -2.5;
-/// From here it has about 1% of the mass, and estimates are refused if there is no room for it.
+/// From here it has about 1% of the mass, and estimates are refused until it has a component.
 const NOTABLE: f64 = -5.0;
+/// The same for a tail, of which the sampler's local moves do reach a part.
+const NOTABLE_TAIL: f64 = -4.0;
 /// Below this it is ignored.
 const NEGLIGIBLE: f64 = -9.0;
 
-/// The weight that the component of a heavy mode starts with, and the jumps that are awaited. Fitted.
-const HEAVY_ENTRY: (f64, u8) = (0.3, 2);
-/// The same for a lighter mode, which is jumped into too seldom to wait for.
-const LIGHT_ENTRY: (f64, u8) = (0.05, 0);
+/// The weights that the components of a heavy mode and of a lighter one start with. Fitted.
+const FIRST_WEIGHTS: [f64; 2] = [0.3, 0.05];
+
+/// The same for a tail. Fitted.
+const TAIL_WEIGHT: f64 = 0.1;
 
 impl<T: Float, const N: usize> Auto<T, N> {
     pub(super) fn warm_up(
@@ -47,8 +55,20 @@ impl<T: Float, const N: usize> Auto<T, N> {
             self.sampler.is_shared = true;
             self.modes.forget_log_density();
         }
+        let [least_age, least_sweeps] = ROUNDING_CHECK;
+        let (shape, is_shape_known) = match self.fit.mixture().body() {
+            [first, ..] => (&first.map.affine, self.age >= least_age * Self::DIMENSION),
+            [] => (
+                &self.search.estimate,
+                self.search.sweeps() >= least_sweeps && !self.search.has_run_off(),
+            ),
+        };
+        if is_shape_known && self.rounding.takes_turn() {
+            self.rounding.step(point, self.sampler.is_shared, shape, target, rng);
+            return Outcome::NONE;
+        }
         if self.is_searching() {
-            let outcome = self.search.step(point, target, rng);
+            let outcome = self.search.step(point, &mut Tilted::level(target), rng);
             if self.search.has_converged() {
                 let log_density = point.log_density(target);
                 self.start_mixture(point.position(), log_density);
@@ -59,24 +79,49 @@ impl<T: Float, const N: usize> Auto<T, N> {
             self.fit.take_as_median(point.position(), log_density);
         }
         self.age = self.age.checked_add(1).unwrap_or(u32::MAX / 2);
-        if !self.is_mode_searchs_turn() {
-            return self.refine(point, target, rng);
+        if self.age.is_multiple_of(RUNAWAY_PERIOD) && self.age >= BURN_IN * Self::DIMENSION {
+            self.runaway.observe(&self.fit.mixture().defensive().map.affine, log_density);
         }
-        if let Some(mode) = self.modes.step(&mut self.search, &self.fit, log_density, target, rng) {
-            self.admit(mode, point);
+        match self.modes.discovery() {
+            Some(Discovery { log_odds, is_mode: true }) => self.admit_mode(log_odds, point, target),
+            Some(_) => {
+                self.modes.dismiss(true);
+                self.fit.admit(&self.search.estimate, T::of(TAIL_WEIGHT), None);
+            }
+            None if self.is_mode_search_due() => {
+                self.modes.step(&mut self.search, &self.fit, log_density, target, rng);
+            }
+            None => return self.refine(point, target, rng),
         }
         Outcome::NONE
     }
 
+    /// Takes a step of the mode search in sampling, when a light discovery can only be passed over.
+    pub(super) fn search_for_modes(
+        &mut self,
+        chain_log_density: T,
+        target: &mut impl Target<[T; N], Float = T>,
+        rng: &mut impl Rng,
+    ) {
+        self.modes.step(&mut self.search, &self.fit, chain_log_density, target, rng);
+        if self.modes.discovery().is_some_and(|found| {
+            found.log_odds <= if found.is_mode { T::of(NOTABLE) } else { T::of(NOTABLE_TAIL) }
+        }) {
+            self.modes.dismiss(false);
+        }
+    }
+
     /// Keeps the mixture on probation if it may still be of use, and otherwise searches afresh.
     pub(super) fn meet_new_data(&mut self, x: &[T; N], log_density: T) {
+        self.runaway.clear();
+        self.rounding.restart();
         if self.is_searching() {
             self.search.forget_log_density();
         } else if !self.restart_if_lost(x, log_density, self.overflowed) {
             self.fit.take_as_median(x, log_density);
             self.fit.reopen();
             self.tail.forget_mean();
-            self.modes.cancel();
+            self.modes.reopen();
             self.probation.begin(Self::DIMENSION, self.fit.acceptance());
         }
     }
@@ -84,8 +129,9 @@ impl<T: Float, const N: usize> Auto<T, N> {
     /// Starts a mixture with the shape that the coordinate search has found, at its draw `x`.
     fn start_mixture(&mut self, x: &[T; N], log_density: T) {
         self.fit.start(&self.search.estimate, x, log_density);
-        self.modes.forget_returns();
         self.tail = TailCheck::UNKNOWN;
+        self.rounding.recheck();
+        self.runaway.clear();
         (self.age, self.probation, self.overflowed) = (0, Probation::NONE, false);
     }
 
@@ -95,7 +141,7 @@ impl<T: Float, const N: usize> Auto<T, N> {
         let whole = &self.fit.mixture().defensive().map.affine;
         let is_lost = is_lost(&whole.scale, log_density, misfit);
         if is_lost {
-            self.search.estimate.clone_from(whole);
+            self.search.estimate.copy(whole);
             self.search.start(x);
             self.fit.clear();
             self.modes.clear();
@@ -103,33 +149,38 @@ impl<T: Float, const N: usize> Auto<T, N> {
         is_lost
     }
 
-    fn is_mode_searchs_turn(&self) -> bool {
-        let can_spare = self.fit.acceptance() > T::of(AMPLE_ACCEPTANCE);
+    fn is_mode_search_due(&self) -> bool {
         if self.probation.is_running() {
             false
-        } else if self.modes.is_promising() || can_spare && self.modes.has_far_to_go() {
-            !self.age.is_multiple_of(4)
-        } else if self.age < EAGER_SEARCH * Self::DIMENSION {
-            self.age % 5 % 2 == 1
+        } else if self.modes.is_complete() {
+            let [eager, period] = SPARE_SEARCH;
+            self.age.is_multiple_of(if self.age < eager * Self::DIMENSION { 2 } else { period })
+        } else if self.modes.is_promising() || self.is_fit_settled() {
+            !self.age.is_multiple_of(FIT_PERIOD)
         } else {
-            self.age.is_multiple_of(10)
+            self.age % 5 % 2 == 1
         }
     }
 
-    /// Takes in a mode that the search has found.
-    fn admit(&mut self, mode: NewMode<T, N>, point: &mut Point<[T; N]>) {
-        let NewMode { position, log_density, log_odds } = mode;
+    /// Takes in the mode that the search has found.
+    fn admit_mode(
+        &mut self,
+        log_odds: T,
+        point: &mut Point<[T; N]>,
+        target: &mut impl Target<[T; N], Float = T>,
+    ) {
+        let is_notable = log_odds > T::of(NOTABLE);
+        self.modes.dismiss(is_notable && !self.overflowed);
         let is_full = self.overflowed || self.fit.mixture().is_full();
         if log_odds > T::of(if is_full { DOMINANT[1] } else { DOMINANT[0] }) {
-            point.move_to(position, log_density);
-            self.start_mixture(&position, log_density);
+            let position = *self.modes.position();
+            *point.edit() = position;
+            self.start_mixture(&position, point.log_density(target));
         } else if log_odds > T::of(NEGLIGIBLE) {
-            let (weight, jumps) = match log_odds > T::of(HEAVY) {
-                true => (T::of(HEAVY_ENTRY.0), HEAVY_ENTRY.1),
-                false => (T::of(LIGHT_ENTRY.0), LIGHT_ENTRY.1),
-            };
-            let has_room = self.fit.admit_mode(&self.search.estimate, log_odds, weight, jumps);
-            self.overflowed |= !has_room && log_odds > T::of(NOTABLE);
+            let [heavy, light] = pair::<T>(FIRST_WEIGHTS);
+            let weight = if log_odds > T::of(HEAVY) { heavy } else { light };
+            let has_room = self.fit.admit(&self.search.estimate, weight, Some(log_odds));
+            self.overflowed |= !has_room && is_notable;
         }
     }
 
@@ -142,13 +193,6 @@ impl<T: Float, const N: usize> Auto<T, N> {
     ) -> Outcome {
         // The control variate needs proposals that are independent.
         let step = self.sampler.step(Kind::Independent, &self.fit, point, target, rng);
-        let is_strange = self.fit.excess(step.from.log_weight) > T::of(STRANGE_EXCESS);
-        if is_strange && !self.probation.is_running() && !self.modes.is_promising() {
-            if let [first, ..] = self.fit.mixture().body() {
-                self.search.estimate.clone_from(&first.map.affine);
-            }
-            self.modes.climb_from(point, &mut self.search);
-        }
         let (misfit, log_density) = (self.probation.fails(&step), point.log_density(target));
         if !self.restart_if_lost(point.position(), log_density, misfit) {
             // Where other kernels throw the chain about, curvature costs more in noise than it saves.

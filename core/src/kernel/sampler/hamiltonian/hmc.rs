@@ -8,6 +8,7 @@
 use super::Hamiltonian;
 use super::leapfrog::{Evaluated, Leapfrog, Splitting};
 use super::trajectory::{Report, Trajectory};
+use crate::float::pair;
 use crate::kernel::adapt::Scale;
 use crate::kernel::base::Outcome;
 use crate::matrix::Cholesky;
@@ -31,7 +32,7 @@ const TIME_PENALTY: f64 = 1.25;
 const LENGTH_GAIN: [f64; 2] = [3.0, 2.0];
 /// Too high a blend counts a + b r² times as much as too low, and at most c, for a path on which the
 /// log-density changes by r a parameter. These are a, b and c. Fitted.
-const BLEND_PENALTY: [f64; 3] = [3.5, 28.0, 300.0];
+const BLEND_PENALTY: ([f64; 2], f64) = ([3.5, 28.0], 300.0);
 /// An error in the energy under this share of that change may be noise in the metric, and counts less. Fitted.
 const BLEND_NOISE: f64 = 0.05;
 
@@ -108,7 +109,7 @@ impl<T: Float, const N: usize, const STEPS: u32> Path<T, N, STEPS> {
         let growth =
             (time + time) * dot(jump, momentum) - T::of(TIME_PENALTY) * squared_length(jump);
         let signal = growth / (T::from_u32(N as u32) * self.length * self.length);
-        let [gain, limit] = LENGTH_GAIN.map(T::of);
+        let [gain, limit] = pair::<T>(LENGTH_GAIN);
         self.length *= T::ONE + gain * rate * signal.at_least(-limit).at_most(limit);
     }
 
@@ -118,8 +119,8 @@ impl<T: Float, const N: usize, const STEPS: u32> Path<T, N, STEPS> {
     /// that is heavier than a normal's. So too high a blend counts for more, above all on a long way to
     /// or from a tail. On a normal, no blend below 1 is too high.
     fn learn_blend(&mut self, energy_gain: T, density_rise: T, rate: T) {
-        let ([least, growth, most], rise) =
-            (BLEND_PENALTY.map(T::of), density_rise / T::of(N as f64));
+        let ([least, growth], most) = (pair::<T>(BLEND_PENALTY.0), T::of(BLEND_PENALTY.1));
+        let rise = density_rise / T::of(N as f64);
         let penalty = (least + growth * rise * rise).at_most(most);
         let excess = T::of(1.0 / BLEND_NOISE) * energy_gain / density_rise;
         let change = if excess > T::ZERO { -penalty * excess.at_most(T::ONE) } else { T::ONE };

@@ -12,6 +12,7 @@ mod tail;
 pub(super) use proposal::Kind;
 pub(super) use tail::TailCheck;
 
+use crate::float::pair;
 use crate::kernel::adapt::mixture::{Density, MixtureFit, Transition, Weighted};
 use crate::kernel::base::{Candidate, Point};
 use crate::{Float, Rng, Target, math, variate};
@@ -86,7 +87,7 @@ impl<T: Float> IndependenceSampler<T> {
         if self.is_shared {
             return T::of(0.5);
         }
-        let [least, most] = LOCAL_CHANCES.map(T::of);
+        let [least, most] = pair::<T>(LOCAL_CHANCES);
         let base = (T::ONE - fit.acceptance() * T::of(1.0 / LEAST_ACCEPTANCE)).at_least(least);
         let ramp = (fit.excess(log_weight) - T::of(LOCAL_RAMP[0])) * T::of(LOCAL_RAMP[1]);
         (base + ramp.at_least(T::ZERO)).at_most(most)

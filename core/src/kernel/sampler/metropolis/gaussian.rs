@@ -55,7 +55,7 @@ impl<T: Float, const N: usize> GaussianWalk<Cholesky<T, N>> {
 }
 
 impl<T: Float, U: Float, R: Generator> Proposal<T, U, R> for GaussianWalk<T> {
-    #[inline]
+    #[inline(always)]
     fn propose(&mut self, from: &T, rng: &mut R) -> (T, U) {
         let ([to], log_hastings) = displace(&[*from], noise(rng, |_| self.scale));
         (to, log_hastings)
@@ -67,7 +67,7 @@ impl<T: Float, U: Float, R: Generator> Proposal<T, U, R> for GaussianWalk<T> {
 }
 
 impl<T: Float, U: Float, R: Generator, const N: usize> Proposal<[T; N], U, R> for GaussianWalk<T> {
-    #[inline]
+    #[inline(always)]
     fn propose(&mut self, from: &[T; N], rng: &mut R) -> ([T; N], U) {
         displace(from, noise(rng, |_| self.scale))
     }
@@ -80,7 +80,7 @@ impl<T: Float, U: Float, R: Generator, const N: usize> Proposal<[T; N], U, R> fo
 impl<T: Float, U: Float, R: Generator, const N: usize> Proposal<[T; N], U, R>
     for GaussianWalk<[T; N]>
 {
-    #[inline]
+    #[inline(always)]
     fn propose(&mut self, from: &[T; N], rng: &mut R) -> ([T; N], U) {
         displace(from, noise(rng, |axis| self.scale[axis]))
     }
@@ -93,7 +93,7 @@ impl<T: Float, U: Float, R: Generator, const N: usize> Proposal<[T; N], U, R>
 impl<T: Float, U: Float, R: Generator, const N: usize> Proposal<[T; N], U, R>
     for GaussianWalk<Cholesky<T, N>>
 {
-    #[inline]
+    #[inline(always)]
     fn propose(&mut self, from: &[T; N], rng: &mut R) -> ([T; N], U) {
         displace(from, self.scale.times(&noise(rng, |_| T::ONE)))
     }

@@ -81,7 +81,8 @@ where
         point.check(target)
     }
 
-    #[inline]
+    // A walk's whole step is about a hundred instructions, so calls within it would add a quarter.
+    #[inline(always)]
     fn step(&mut self, point: &mut Point<S>, target: &mut D, rng: &mut R) -> Outcome {
         let (position, log_hastings) = self.proposal.propose(point.position(), rng);
         try_move(position, log_hastings, point, target, rng)
@@ -107,7 +108,7 @@ where
 super::stateless!(Metropolis as "metropolis");
 
 /// Offers a move to the accept rule, unless it has no way back and so is not worth an evaluation.
-#[inline]
+#[inline(always)]
 pub(super) fn try_move<S, D: Target<S>>(
     position: S,
     log_hastings: D::Float,

@@ -37,7 +37,7 @@ static RADII: [u16; 128] = {
 };
 
 /// N independent draws, each exactly symmetric about 0, with the standard deviation of its axis.
-#[inline]
+#[inline(always)]
 pub(super) fn noise<T: Float, const N: usize>(
     rng: &mut impl Rng,
     sd: impl Fn(usize) -> T,
