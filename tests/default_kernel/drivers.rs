@@ -6,7 +6,7 @@ use chainless::estimate::Pool;
 use chainless::kernel::{AdaptiveWalk, Auto};
 use chainless::run::{Chains, Decided, Ending, MaxMcse, MinEss, Until};
 use chainless::sink::Probability;
-use chainless::{Chain, Problem, Summary, math, target, variate};
+use chainless::{Chain, Problem, Summary, Target, math, target, variate};
 use support::posteriors::{CALIBRATE_TRUTH, calibration, square};
 
 fn normal(x: &[f32; 2]) -> f32 {
@@ -84,7 +84,25 @@ fn a_run_that_is_out_of_steps_says_why() {
     };
     assert_eq!(ending(normal, 100), Ending::OutOfSteps(Some(Problem::NotWarmedUp)));
     assert_eq!(ending(normal, 20_000), Ending::OutOfSteps(None));
-    assert_eq!(ending(|_| 0.0, 20_000), Ending::OutOfSteps(Some(Problem::Improper)));
+    assert_eq!(ending(|_| 0.0, 20_000), Ending::Refused(Problem::Improper));
+}
+
+#[test]
+fn a_run_that_was_met_begins_afresh_after_new_data() {
+    struct Level(f32);
+    impl Target<[f32; 1]> for Level {
+        type Float = f32;
+        fn log_density(&mut self, &[x]: &[f32; 1]) -> f32 {
+            -0.5 * square(x - self.0)
+        }
+    }
+    let (mut chain, mut summary) = (Chain::new(Level(0.0), [0.0], 1).unwrap(), Summary::new());
+    let mut until = Until::new(MinEss(400.0));
+    for level in [0.0, 1.0, 50.0] {
+        chain.update_target(|target| target.0 = level);
+        assert_eq!(until.run(50_000, &mut chain, &mut summary), Ending::Met);
+        crate::assert_means(&summary, [level.into()]);
+    }
 }
 
 #[test]

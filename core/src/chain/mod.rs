@@ -108,6 +108,11 @@ impl<D, S, K, R> Chain<D, S, K, R> {
         self.target_version >= UNLABELLED
     }
 
+    /// A number that changes whenever the target does.
+    pub(crate) fn target_version(&self) -> u32 {
+        self.target_version
+    }
+
     /// The kernel, with whatever warm-up has taught it.
     pub fn kernel(&self) -> &K {
         &self.kernel
