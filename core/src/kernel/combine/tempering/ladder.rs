@@ -146,7 +146,8 @@ impl<T: Float, const M: usize> Ladder<T, M> {
         }
     }
 
-    /// Ends a round by moving the rungs so that the gaps are equally long, and if they can be, `usual`.
+    /// Ends a round by moving the rungs so that the gaps are equally long. They get the length `usual`,
+    /// unless the goal needs longer ones, heavy tails set another, or the top may not rise so far.
     pub(super) fn equalise_rejections(&mut self, usual: T) {
         let heavy_gap = (T::of(HEAVY_LENGTH[0]) + T::of(HEAVY_LENGTH[1]) * self.variance())
             / T::from_u32(Self::GAPS);
@@ -221,7 +222,8 @@ impl<T: Float, const M: usize> Ladder<T, M> {
     /// The variance of the cold log-likelihood: half this round's, and half that which set the depth.
     fn variance(&self) -> T {
         let latest = (self.round.squares / T::from_u32(self.round.steps)).at_least(T::ZERO);
-        // This undoes the formula for the depth in `close_round`.
+        // This undoes the formula for the depth in `close_round`. Before the first round the depth is 0,
+        // so this is NaN and only the latest variance counts.
         let sd = math::sqrt(self.depth - T::of(0.25)) - T::of(0.5);
         if sd > T::ZERO { T::of(0.5) * (latest + sd * sd) } else { latest }
     }

@@ -4,6 +4,10 @@
 //! cold rung, where β is 1, gives the chain's draws. States travel between rungs by [swaps], or inside a
 //! block by [tempered transitions](transitions); each file says why that leaves the target invariant.
 //! Source: Geyer (1991), "Markov chain Monte Carlo maximum likelihood".
+//!
+//! A hot rung's density is not quite the prior times the likelihood to the power β. Below a log-likelihood
+//! called the *knee* nothing is flattened, which keeps the density proper; see `target/tempered.rs`. The
+//! cold rung has no knee, and the ladder is fixed in sampling, so the knees do not bias the draws.
 
 mod barrier;
 mod ladder;
@@ -123,7 +127,8 @@ impl<K, S, T: Float, const M: usize> Tempering<K, S, T, M> {
 }
 
 impl<K, S: Clone, T: Float, const M: usize> Tempering<K, S, T, M> {
-    /// One step of the fixed kernel.
+    /// Takes one step that tunes nothing. Until there is a ladder only the cold kernel moves. After that
+    /// the step is one of parallel tempering, or in a block a tempered transition.
     fn travel<D: Target<S, Float = T>, R: Rng>(&mut self, target: &mut D, rng: &mut R) -> Outcome
     where
         K: for<'a> Kernel<S, Tempered<'a, D, T>, R>,
@@ -259,6 +264,7 @@ where
         self.catch_up(point, target, if self.in_block { 1 } else { M });
         let label = self.cold_label();
         let outcome = self.travel(target, rng);
+        // This changes the point's label exactly when another state has come down to the cold rung.
         point.replica ^= label ^ self.cold_label();
         self.publish(point);
         outcome

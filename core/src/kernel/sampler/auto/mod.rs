@@ -9,6 +9,9 @@
 //! changes, so the chain is an ordinary Metropolis–Hastings chain and leaves the target invariant. A
 //! search that warm-up left unfinished takes every second step until it ends. Those steps leave the
 //! chain and the mixture as they are, and what they find is only reported.
+//!
+//! The kernel is *shared* once warm-up has seen something else edit its point, as another kernel in a
+//! tuple does. Its target may then change from step to step, so it relies less on the importance weights.
 
 mod probation;
 mod runaway;
@@ -99,6 +102,8 @@ impl<T: Float, const N: usize> Auto<T, N> {
         }
     }
 
+    /// Whether the first coordinate search is still climbing to the posterior, so that there is no
+    /// mixture yet. This says nothing about the search for other modes.
     fn is_searching(&self) -> bool {
         self.fit.mixture().is_empty()
     }
@@ -111,6 +116,7 @@ impl<T: Float, const N: usize> Auto<T, N> {
             || self.sampler.is_shared && self.modes.expects_more()
     }
 
+    /// Whether more fitting would gain little. A light tail here is that of the importance weights.
     fn is_fit_settled(&self) -> bool {
         if self.sampler.is_shared {
             return self.age >= SHARED_FIT * Self::DIMENSION;
@@ -131,7 +137,8 @@ impl<T: Float, const N: usize> Auto<T, N> {
         } else {
             Phase::Adapting
         };
-        // A chain that leaves one tooth of a rough density spreads a thousandfold too.
+        // Rounding can cut a density into narrow teeth, and a chain that leaves one spreads a
+        // thousandfold. That looks like a runaway, so a doubt about rounding comes first.
         let parameter = self.runaway.parameter().filter(|_| self.rounding.doubts().is_empty());
         let is_poor = self.fit.has_heavy_tail() && !self.sampler.is_shared;
         let has_found_tail = self.modes.discovery().is_some_and(|found| !found.is_mode);

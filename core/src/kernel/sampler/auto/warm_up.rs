@@ -30,7 +30,8 @@ const DOMINANT: [f64; 2] = [12.0, 5.0];
 const HEAVY: f64 = -2.5;
 /// From here it has about 1% of the mass, and estimates are refused until it has a component.
 const NOTABLE: f64 = -5.0;
-/// The same for a tail, of which the sampler's local moves do reach a part.
+/// The limit like `NOTABLE` for a tail, which is a find that is not a separate mode. It is higher, since
+/// the sampler's local moves do reach a part of a tail.
 const NOTABLE_TAIL: f64 = -4.0;
 /// Below this it is ignored.
 const NEGLIGIBLE: f64 = -9.0;
@@ -42,6 +43,8 @@ const FIRST_WEIGHTS: [f64; 2] = [0.3, 0.05];
 const TAIL_WEIGHT: f64 = 0.1;
 
 impl<T: Float, const N: usize> Auto<T, N> {
+    /// Gives one step to the first of these that is due: the rounding check, the climb to the posterior,
+    /// taking in a discovery, the search for modes, or a move of the chain that refines the fit.
     pub(super) fn warm_up(
         &mut self,
         point: &mut Point<[T; N]>,
