@@ -102,6 +102,12 @@ fn a_run_that_was_met_begins_afresh_after_new_data() {
         chain.update_target(|target| target.0 = level);
         assert_eq!(until.run(50_000, &mut chain, &mut summary), Ending::Met);
         crate::assert_means(&summary, [level.into()]);
+
+        chain.update_target(|target| target.0 = f32::NAN);
+        assert_eq!(
+            until.run(1_000, &mut chain, &mut summary),
+            Ending::Refused(Problem::NanDensity)
+        );
     }
 }
 

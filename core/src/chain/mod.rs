@@ -108,6 +108,11 @@ impl<D, S, K, R> Chain<D, S, K, R> {
         self.target_version >= UNLABELLED
     }
 
+    /// Whether the log-density is NaN where the chain is, as after a bad reading.
+    pub(crate) fn is_undefined(&self) -> bool {
+        self.point.is_undefined()
+    }
+
     /// A number that changes whenever the target does.
     pub(crate) fn target_version(&self) -> u32 {
         self.target_version

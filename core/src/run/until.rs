@@ -48,8 +48,8 @@ struct Progress {
     steps: u64,
     warm_up_steps: u64,
     least_warm_up: u64,
-    /// The steps of warm-up in a row after which the posterior seemed improper.
-    improper_steps: u64,
+    /// The steps of warm-up in a row after which the posterior seemed improper, or the density was NaN.
+    faulty_steps: u64,
     /// The draws in the evidence.
     draws: u64,
     /// The draws at which to look at the goal next, or 0 during warm-up.
@@ -67,7 +67,7 @@ impl Progress {
         steps: 0,
         warm_up_steps: 0,
         least_warm_up: LEAST_WARM_UP,
-        improper_steps: 0,
+        faulty_steps: 0,
         draws: 0,
         next_look: 0,
         retries: 0,
@@ -82,17 +82,23 @@ impl Progress {
         let status = Status::of_all(chains.iter().map(Chain::status));
         self.phase =
             if self.warm_up_steps < self.least_warm_up { Phase::BurnIn } else { status.phase };
-        let is_improper = status.doubts.contains(Doubts::IMPROPER);
-        self.improper_steps = if is_improper { self.improper_steps + 1 } else { 0 };
+        let fault = if chains.iter().any(Chain::is_undefined) {
+            Some(Problem::NanDensity)
+        } else {
+            status.doubts.contains(Doubts::IMPROPER).then_some(Problem::Improper)
+        };
+        self.faulty_steps = if fault.is_some() { self.faulty_steps + 1 } else { 0 };
         let problem = status.problem().unwrap_or(match self.phase {
             Phase::Settled => Problem::TooFewDraws,
             _ => Problem::NotWarmedUp,
         });
         self.parameter = status.parameter.map(usize::from);
         self.standing = Ending::OutOfSteps(Some(problem));
-        // A search can overshoot on a plateau and come back, so the doubt has to last.
-        if self.improper_steps > LEAST_WARM_UP.max(self.warm_up_steps / 4) {
-            self.standing = Ending::Refused(Problem::Improper);
+        // A search can come back from a plateau or find its way out of NaN, so the fault has to last.
+        if let Some(fault) = fault
+            && self.faulty_steps > LEAST_WARM_UP.max(self.warm_up_steps / 4)
+        {
+            self.standing = Ending::Refused(fault);
         } else if self.phase == Phase::Settled {
             Chain::align(chains);
             self.next_look = FIRST_LOOK;

@@ -91,6 +91,16 @@ impl<S> Point<S> {
         T::from_any(self.log_density)
     }
 
+    /// Whether the log-density was NaN. Only one NaN is ever remembered, and comparing its bits links no
+    /// arithmetic of the other width.
+    pub(crate) fn is_undefined(&self) -> bool {
+        match self.log_density {
+            AnyFloat::None => false,
+            AnyFloat::F32(value) => value.to_bits() == f32::NAN.to_bits(),
+            AnyFloat::F64(value) => value.to_bits() == f64::NAN.to_bits(),
+        }
+    }
+
     /// Records whatever the target gave for the present position, and gives it as a kernel reads it.
     pub(crate) fn remember_evaluated<T: Float>(&mut self, value: T) -> T {
         let read = if value.is_finite() { value } else { T::NEG_INFINITY };

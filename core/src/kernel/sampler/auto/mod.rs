@@ -104,7 +104,7 @@ impl<T: Float, const N: usize> Auto<T, N> {
 
     /// Whether the first coordinate search is still climbing to the posterior, so that there is no
     /// mixture yet. This says nothing about the search for other modes.
-    fn is_searching(&self) -> bool {
+    fn is_climbing(&self) -> bool {
         self.fit.mixture().is_empty()
     }
 
@@ -156,7 +156,7 @@ impl<T: Float, const N: usize> Auto<T, N> {
 
     /// Whether sampling has a search to finish. Beside other kernels the target keeps changing under it.
     fn has_search_left(&self) -> bool {
-        !(self.is_searching() || self.sampler.is_shared || self.modes.is_complete())
+        !(self.is_climbing() || self.sampler.is_shared || self.modes.is_complete())
             && self.modes.discovery().is_none()
     }
 
@@ -196,7 +196,7 @@ where
 
     fn step(&mut self, point: &mut Point<[T; N]>, target: &mut D, rng: &mut R) -> Outcome {
         self.is_search_step = !self.is_search_step && self.has_search_left();
-        let outcome = if self.is_searching() {
+        let outcome = if self.is_climbing() {
             self.search.estimate.walk(T::ONE, point, target, rng)
         } else if self.is_search_step {
             self.search_for_modes(point.log_density(target), target, rng);
@@ -237,7 +237,7 @@ where
 
     #[inline]
     fn status(&self) -> Status {
-        let status = if self.is_searching() { self.search.status() } else { self.status_of_fit() };
+        let status = if self.is_climbing() { self.search.status() } else { self.status_of_fit() };
         Status { is_coordinate_free: true, ..status.with(self.rounding.doubts()) }
     }
 }

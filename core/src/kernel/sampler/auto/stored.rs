@@ -24,7 +24,7 @@ impl<T: Float, const N: usize> Stored for Auto<T, N> {
         self.sampler.is_shared.write(writer);
         writer.put_is_current(self.revision);
         self.fit.write(writer);
-        if self.is_searching() {
+        if self.is_climbing() {
             return self.search.write(writer);
         }
         (self.age, self.misses_a_mode() || self.modes.expects_more(), self.overflowed)

@@ -70,7 +70,7 @@ impl<T: Float, const N: usize> Auto<T, N> {
             self.rounding.step(point, self.sampler.is_shared, shape, target, rng);
             return Outcome::NONE;
         }
-        if self.is_searching() {
+        if self.is_climbing() {
             let outcome = self.search.step(point, &mut Tilted::level(target), rng);
             if self.search.has_converged() {
                 let log_density = point.log_density(target);
@@ -118,7 +118,7 @@ impl<T: Float, const N: usize> Auto<T, N> {
     pub(super) fn meet_new_data(&mut self, x: &[T; N], log_density: T) {
         self.runaway.clear();
         self.rounding.restart();
-        if self.is_searching() {
+        if self.is_climbing() {
             self.search.forget_log_density();
         } else if !self.restart_if_lost(x, log_density, self.overflowed) {
             self.fit.take_as_median(x, log_density);
