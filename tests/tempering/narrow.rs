@@ -50,8 +50,18 @@ fn a_kernel_that_changes_mode_by_itself_needs_no_long_run() {
 #[test]
 #[ignore = "long: .ci/run runs it in release mode"]
 fn the_first_answers_have_honest_errors() {
-    let misses = (0..100).flat_map(|seed| miss(tempered![AdaptiveWalk::new(); 8], 500_000, seed));
-    let misses: Vec<_> = misses.collect();
+    let first_miss = |seed| {
+        let (kernel, mut summary) = (tempered![AdaptiveWalk::new(); 8], Summary::new());
+        let mut chain =
+            Chain::with_kernel(narrow_and_wide, [20.0, 0.0], kernel, generator(seed)).unwrap();
+        chain.warm_up(20_000);
+        let answer = (0..10).find_map(|_| {
+            chain.sample(200_000, &mut summary);
+            summary.estimate(0).ok()
+        });
+        answer.map(|x| (x.mean - 17.6).abs() / x.mcse)
+    };
+    let misses: Vec<_> = (0..64).filter_map(first_miss).collect();
     let covered = misses.iter().filter(|&&miss| miss < 1.96).count();
     println!("{covered} of {} answers", misses.len());
     assert!(misses.len() >= 60 && 100 * covered >= 85 * misses.len());

@@ -13,7 +13,7 @@ mod tally;
 pub(crate) use probe::Tilted;
 
 use super::mixture::MixtureFit;
-use super::optimise::CoordinateSearch;
+use super::optimise::RestartableSearch;
 use crate::kernel::base::Point;
 use crate::{Float, Rng, Target};
 use tally::Tally;
@@ -114,7 +114,7 @@ impl<T: Float, const N: usize> ModeSearch<T, N> {
     /// Evaluates the density at most once, using the `search` for its own point.
     pub fn step(
         &mut self,
-        search: &mut CoordinateSearch<T, N>,
+        search: &mut RestartableSearch<T, N>,
         fit: &MixtureFit<T, N>,
         chain_log_density: T,
         target: &mut impl Target<[T; N], Float = T>,

@@ -7,7 +7,7 @@
 
 use super::{Discovery, ModeSearch, Stage, UNKNOWN_EXCESS};
 use crate::kernel::adapt::mixture::{Mixture, MixtureFit, TransportMap};
-use crate::kernel::adapt::optimise::CoordinateSearch;
+use crate::kernel::adapt::optimise::RestartableSearch;
 use crate::{Float, Rng, Target, math, variate};
 
 /// The power of one plus the squared distance. Fitted.
@@ -56,7 +56,7 @@ impl<T: Float, const N: usize> ModeSearch<T, N> {
     /// Takes a step of a probe, which starts at a draw from the mixture.
     pub(super) fn probe(
         &mut self,
-        search: &mut CoordinateSearch<T, N>,
+        search: &mut RestartableSearch<T, N>,
         fit: &MixtureFit<T, N>,
         target: &mut impl Target<[T; N], Float = T>,
         rng: &mut impl Rng,

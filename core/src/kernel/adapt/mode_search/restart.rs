@@ -7,7 +7,7 @@
 use super::starts::Strategy;
 use super::{Discovery, ModeSearch, Stage, Tilted, UNKNOWN_EXCESS};
 use crate::kernel::adapt::mixture::{Mixture, MixtureFit};
-use crate::kernel::adapt::optimise::CoordinateSearch;
+use crate::kernel::adapt::optimise::RestartableSearch;
 use crate::kernel::base::Point;
 use crate::vector::squared_length;
 use crate::{Float, Rng, Target, math, variate};
@@ -33,7 +33,7 @@ impl<T: Float, const N: usize> ModeSearch<T, N> {
     /// Takes a step of the climb, and judges it at the end of each sweep.
     pub(super) fn climb(
         &mut self,
-        search: &mut CoordinateSearch<T, N>,
+        search: &mut RestartableSearch<T, N>,
         fit: &MixtureFit<T, N>,
         chain_log_density: T,
         target: &mut impl Target<[T; N], Float = T>,
@@ -68,7 +68,7 @@ impl<T: Float, const N: usize> ModeSearch<T, N> {
     /// plateau sooner than a walk does. After the last it starts to climb.
     pub(super) fn try_candidate(
         &mut self,
-        search: &mut CoordinateSearch<T, N>,
+        search: &mut RestartableSearch<T, N>,
         fit: &MixtureFit<T, N>,
         target: &mut impl Target<[T; N], Float = T>,
         rng: &mut impl Rng,
@@ -107,7 +107,7 @@ impl<T: Float, const N: usize> ModeSearch<T, N> {
         }
     }
 
-    fn begin_climb(&mut self, strategy: Strategy, search: &mut CoordinateSearch<T, N>) {
+    fn begin_climb(&mut self, strategy: Strategy, search: &mut RestartableSearch<T, N>) {
         let x = self.point.position();
         if strategy.keeps_scale() {
             let way_back = math::sqrt(squared_length(&search.estimate.whiten(x)) / T::of(N as f64));

@@ -3,18 +3,18 @@
 use super::starts::Strategy;
 use super::{Discovery, ModeSearch, Stage, Tally};
 use crate::Float;
-use crate::kernel::adapt::optimise::CoordinateSearch;
+use crate::kernel::adapt::optimise::RestartableSearch;
 use crate::snapshot::{Floats, Layout, Reader, Stored, Writer};
 use core::mem::replace;
 
 impl<T: Float, const N: usize> ModeSearch<T, N> {
     /// `layout`, with room for what [`write`](Self::write) writes.
     pub const fn room_in(layout: Layout) -> Layout {
-        layout.room::<([T; N], u8, u32, Tally, [T; 3], CoordinateSearch<T, N>)>(1)
+        layout.room::<([T; N], u8, u32, Tally, [T; 3], RestartableSearch<T, N>)>(1)
     }
 
     /// Writes the restart that is under way, with the `search` that works on its point.
-    pub fn write(&self, search: &CoordinateSearch<T, N>, writer: &mut Writer<'_>) {
+    pub fn write(&self, search: &RestartableSearch<T, N>, writer: &mut Writer<'_>) {
         let (stage, candidates_left, [distance, best]) = match self.stage {
             Stage::Idle => (0, 0, [T::ZERO, T::NEG_INFINITY]),
             Stage::Choosing { distance, candidates_left, best } => {
@@ -38,7 +38,7 @@ impl<T: Float, const N: usize> ModeSearch<T, N> {
         writer.revision = chains;
     }
 
-    pub fn read(&mut self, search: &mut CoordinateSearch<T, N>, reader: &mut Reader<'_>) {
+    pub fn read(&mut self, search: &mut RestartableSearch<T, N>, reader: &mut Reader<'_>) {
         self.tally.read(reader);
         let (stage, candidates_left, [distance, best]) = reader.copy((0_u8, 0_u32, [T::ZERO; 2]));
         reader.require(stage <= 6 && !distance.is_nan() && (stage < 2 || best.is_finite()));

@@ -38,11 +38,11 @@ const STEADY_FACTOR_GROWTH: f64 = 0.01;
 
 /// Walks along one axis at a time, until the density stops rising and the axes stop changing.
 #[derive(Clone, Debug)]
-pub(crate) struct CoordinateSearch<T, const N: usize, L = Cholesky<T, N>> {
+pub(crate) struct CoordinateSearch<T, const N: usize, L = Cholesky<T, N>, const KEPT: usize = 0> {
     /// The mean of the steady sweeps, and the axes.
     pub estimate: LocationScale<T, N, L>,
-    /// Where the chain was started.
-    pub origin: [T; N],
+    /// The first `KEPT` coordinates of the chain's start. Only a mode search needs them.
+    pub origin: [T; KEPT],
     pub(super) axes: [Axis; N],
     pub(super) next_axis: usize,
     pub(super) conjugation: Conjugation<T>,
@@ -53,12 +53,15 @@ pub(crate) struct CoordinateSearch<T, const N: usize, L = Cholesky<T, N>> {
     pub(super) sweeps: u32,
 }
 
-impl<T: Float, const N: usize, L: Scale<T, N>> CoordinateSearch<T, N, L> {
+/// One that remembers where the chain was started.
+pub(crate) type RestartableSearch<T, const N: usize> = CoordinateSearch<T, N, Cholesky<T, N>, N>;
+
+impl<T: Float, const N: usize, L: Scale<T, N>, const KEPT: usize> CoordinateSearch<T, N, L, KEPT> {
     pub const IDLE: Self = {
         assert!(N >= 1, "there must be at least one parameter");
         Self {
             estimate: LocationScale::ZERO,
-            origin: [T::ZERO; N],
+            origin: [T::ZERO; KEPT],
             axes: [Axis { backwards: false, streak: 0 }; N],
             next_axis: 0,
             conjugation: Conjugation::IDLE,
@@ -81,9 +84,13 @@ impl<T: Float, const N: usize, L: Scale<T, N>> CoordinateSearch<T, N, L> {
     ) -> Result<(), Error> {
         check_finite(point.position())?;
         point.check(target)?;
-        self.origin = *point.position();
+        self.keep_origin(point.position());
         self.start_cold(point.position());
         Ok(())
+    }
+
+    pub(super) fn keep_origin(&mut self, x: &[T; N]) {
+        self.origin.iter_mut().zip(x).for_each(|(origin, &x)| *origin = x);
     }
 
     /// Starts at `x`, knowing nothing but its magnitudes.

@@ -6,4 +6,4 @@ mod coordinate_search;
 mod stored;
 
 pub use annealing::Annealing;
-pub(crate) use coordinate_search::CoordinateSearch;
+pub(crate) use coordinate_search::{CoordinateSearch, RestartableSearch};

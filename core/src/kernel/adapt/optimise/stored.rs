@@ -8,18 +8,22 @@ use crate::kernel::adapt::location_scale::LocationScale;
 use crate::snapshot::{Floats, Layout, Reader, Stored, Writer};
 
 /// Raise this with any change to what is in the scratch section, or to what it means.
-const SCRATCH: u8 = 2;
+const fn scratch(kept: usize) -> u8 {
+    if kept == 0 { 1 } else { 2 }
+}
 
-impl<T: Float, const N: usize, L: Scale<T, N> + Stored> Stored for CoordinateSearch<T, N, L> {
+impl<T: Float, const N: usize, L: Scale<T, N> + Stored, const KEPT: usize> Stored
+    for CoordinateSearch<T, N, L, KEPT>
+{
     const LAYOUT: Layout = <LocationScale<T, N, L>>::LAYOUT
         .scratch(1)
         .bytes(2 * N + 2)
-        .room::<T>(2 * N + 4)
+        .room::<T>(N + KEPT + 4)
         .room::<u32>(5);
 
     fn write(&self, writer: &mut Writer<'_>) {
         self.estimate.write(writer);
-        writer.scratch(SCRATCH, |writer| {
+        writer.scratch(scratch(KEPT), |writer| {
             for axis in self.axes {
                 (axis.backwards, axis.streak).write(writer);
             }
@@ -36,10 +40,10 @@ impl<T: Float, const N: usize, L: Scale<T, N> + Stored> Stored for CoordinateSea
         if reader.loads {
             let location = self.estimate.location;
             self.start(&location);
-            self.origin = location;
+            self.keep_origin(&location);
             self.steady_widths = self.estimate.scale.diagonal();
         }
-        reader.scratch(SCRATCH, |reader| {
+        reader.scratch(scratch(KEPT), |reader| {
             for axis in &mut self.axes {
                 axis.backwards.read(reader);
                 axis.streak.read(reader);

@@ -21,7 +21,7 @@ mod warm_up;
 use super::independence::{IndependenceSampler, Kind, TailCheck};
 use crate::kernel::adapt::mixture::MixtureFit;
 use crate::kernel::adapt::mode_search::ModeSearch;
-use crate::kernel::adapt::optimise::CoordinateSearch;
+use crate::kernel::adapt::optimise::RestartableSearch;
 use crate::kernel::adapt::rounding::RoundingCheck;
 use crate::kernel::base::{Doubts, Kernel, Notice, Outcome, Phase, Point, Status};
 use crate::variate::Generator;
@@ -60,7 +60,7 @@ const SHARED_FIT: u32 = 2_400;
 #[derive(Clone, Debug)]
 pub struct Auto<T, const N: usize> {
     /// Moves the chain until there is a mixture, and serves the mode search from then on.
-    search: CoordinateSearch<T, N>,
+    search: RestartableSearch<T, N>,
     fit: MixtureFit<T, N>,
     modes: ModeSearch<T, N>,
     sampler: IndependenceSampler<T>,
@@ -87,7 +87,7 @@ impl<T: Float, const N: usize> Auto<T, N> {
     /// An untuned kernel.
     pub const fn new() -> Self {
         Self {
-            search: CoordinateSearch::IDLE,
+            search: RestartableSearch::IDLE,
             fit: MixtureFit::EMPTY,
             modes: ModeSearch::IDLE,
             sampler: IndependenceSampler::IDLE,
