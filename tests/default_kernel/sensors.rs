@@ -14,7 +14,7 @@ fn sensor_models_are_answered_and_right() {
             let (reference, mut tally) = (walk_means(&model), Tally::default());
             for seed in 0..20 {
                 let mut chain = Chain::new(&*model.log_density, model.start, seed).unwrap();
-                tally.add(answers(&crate::summarise(&mut chain, 5_000)), |i, estimate| {
+                tally.add(answers(&crate::summarise(&mut chain, 20_000)), |i, estimate| {
                     let (mean, error) = reference[i];
                     (estimate.mean.to_f64() - mean).abs()
                         > 4.0 * error.hypot(estimate.mcse.to_f64())

@@ -46,7 +46,6 @@ impl Tally {
         has_enough_restarts: false,
         clear_probes: 0,
         tails: 0,
-
         is_reopened: false,
     };
     pub const REOPENED: Self = Self { is_reopened: true, ..Self::COLD };
