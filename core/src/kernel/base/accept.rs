@@ -42,7 +42,8 @@ impl<S, T: Float> Candidate<S, T> {
     ///
     /// `log_hastings` is ln q(y, x) − ln q(x, y), where q(x, y) is the density of proposing y
     /// from x; it is 0 for a symmetric proposal. A density that is not finite is rejected.
-    #[inline]
+    #[cfg_attr(target_os = "none", inline)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub fn offer(
         self,
         point: &mut Point<S>,
@@ -55,6 +56,8 @@ impl<S, T: Float> Candidate<S, T> {
     }
 
     /// The rule itself. It is apart from the target so that one copy serves every kind of target.
+    // In firmware a shared copy saves flash. On a host, a call would add a fifth to a walk's step.
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     fn decide(self, point: &mut Point<S>, log_ratio: T, rng: &mut (impl Rng + ?Sized)) -> Outcome {
         if variate::log_chance(rng, log_ratio) && self.log_density < T::INFINITY {
             point.move_to(self.position, self.log_density);

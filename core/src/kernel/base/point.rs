@@ -59,6 +59,8 @@ impl<S> Point<S> {
     /// The log-density here, evaluated only if it is not known.
     ///
     /// NaN and +∞ read as −∞, so a chain that new data has stranded accepts any way out.
+    // In firmware a shared copy saves flash. On a host, a call would add a fifth to a walk's step.
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub fn log_density<D: Target<S>>(&mut self, target: &mut D) -> D::Float {
         match self.known() {
             Some(value) => value,
