@@ -46,7 +46,7 @@ fn calibrate_and_gauss8_are_answered_and_right() {
 }
 
 #[test]
-#[ignore = "long, and needs POSTERIORDB: .ci/run runs it in release mode"]
+#[ignore = "long, and needs POSTERIORDB: .ci/run runs it"]
 fn real_posteriors_are_answered_and_right_in_both_floats() {
     let mut posteriors = RealPosteriors::default();
     posteriors.visit_shipped::<f32>();
@@ -57,7 +57,7 @@ fn real_posteriors_are_answered_and_right_in_both_floats() {
 }
 
 #[test]
-#[ignore = "long: .ci/run runs it in release mode"]
+#[ignore = "long: .ci/run runs it"]
 fn hard_shapes_are_right_or_refused() {
     struct Shapes;
     impl Visitor for Shapes {
@@ -97,7 +97,7 @@ fn scales_from_1e_minus_10_to_1e10_mix_in_one_model() {
 
 /// A neck is underrated like the end of a ridge, but the chain does cover it.
 #[test]
-#[ignore = "long: .ci/run runs it in release mode"]
+#[ignore = "long: .ci/run runs it"]
 fn a_funnel_in_five_dimensions_is_answered() {
     let model = Model::new("funnel", [1.0; 5], |x: &[f32; 5]| {
         let spread: f32 = x[1..].iter().map(|&x| square(x)).sum();

@@ -60,7 +60,7 @@ impl Gains {
 }
 
 #[test]
-#[ignore = "long, and needs POSTERIORDB: .ci/run runs it in release mode"]
+#[ignore = "long, and needs POSTERIORDB: .ci/run runs it"]
 fn real_posteriors_gain_ninefold() {
     fn check<T: Float>() {
         let mut gains = Gains::default();
@@ -83,7 +83,7 @@ fn small_curve_fits_gain_eightfold() {
 
 /// One chain's ESS misleads on these, so this compares the means' squared errors across seeds.
 #[test]
-#[ignore = "long: .ci/run runs it in release mode"]
+#[ignore = "long: .ci/run runs it"]
 fn hard_shapes_lose_nothing() {
     struct Shapes;
     impl Visitor for Shapes {

@@ -8,7 +8,7 @@ use chainless::{Chain, Float, Summary};
 use support::posteriors::{Model, ridges};
 
 #[test]
-#[ignore = "long: .ci/run runs it in release mode"]
+#[ignore = "long: .ci/run runs it"]
 fn curved_ridges_are_right_or_refused() {
     let ridges = [
         (ridges::rosenbrock::<f32>("Rosenbrock", 1.0), 90),

@@ -9,7 +9,7 @@ use deviation::MOST_STANDARD_ERRORS;
 use support::Words;
 
 #[test]
-#[ignore = "long: .ci/run runs it in release mode"]
+#[ignore = "long: .ci/run runs it"]
 fn long_chains_match_their_exact_answers() {
     for (case, seed) in cases::all().into_iter().zip(100..) {
         let worst = (case.run)(generator(seed), case.steps / 20);

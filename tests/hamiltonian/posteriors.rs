@@ -110,7 +110,7 @@ fn divergences_refuse_centred_schools_and_spare_the_other_form() {
 }
 
 #[test]
-#[ignore = "long: .ci/run runs it in release mode"]
+#[ignore = "long: .ci/run runs it"]
 fn the_verdict_on_divergences_holds_for_every_kernel_and_in_long_runs() {
     for draws in [10_000, 30_000] {
         check_verdicts::<DenseNuts>(draws);
@@ -173,7 +173,7 @@ impl Visitor for References {
 }
 
 #[test]
-#[ignore = "long, and needs POSTERIORDB: .ci/run runs it in release mode"]
+#[ignore = "long, and needs POSTERIORDB: .ci/run runs it"]
 fn the_kernels_match_posteriordb() {
     let mut references = References::default();
     posteriordb::visit::<f64>(&mut references);

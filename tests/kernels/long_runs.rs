@@ -40,7 +40,7 @@ fn check<E: Copy, D, const N: usize>(
 }
 
 #[test]
-#[ignore = "long: .ci/run runs it in release mode"]
+#[ignore = "long: .ci/run runs it"]
 fn gaussian_walks_are_unbiased() {
     fn walk<const N: usize>(steps: usize) {
         let target = |x: &[f32; N]| -0.5 * x.iter().map(|x| x * x).sum::<f32>();
@@ -57,7 +57,7 @@ fn gaussian_walks_are_unbiased() {
 }
 
 #[test]
-#[ignore = "long: .ci/run runs it in release mode"]
+#[ignore = "long: .ci/run runs it"]
 fn discrete_sweeps_are_unbiased() {
     // An open Ising chain, whose correlations fall by tanh(coupling) from each spin to the next.
     const COUPLING: f64 = 0.5;

@@ -130,7 +130,7 @@ fn failures<S: Sampler>(has_bug: bool, seeds: u64) -> [u64; 4] {
 }
 
 #[test]
-#[ignore = "long: .ci/run runs it in release mode"]
+#[ignore = "long: .ci/run runs it"]
 fn false_alarms_are_rare_and_bugs_are_always_caught() {
     let alarms = failures::<MissingJacobian>(false, 1_000);
     let caught = [

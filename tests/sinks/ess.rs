@@ -55,7 +55,7 @@ fn ess_is_accurate_on_autoregressions() {
 }
 
 #[test]
-#[ignore = "long: .ci/run runs it in release mode"]
+#[ignore = "long: .ci/run runs it"]
 fn ess_is_accurate_on_slow_autoregressions() {
     assert_eq!([0.99, 0.999].map(ar_misses), [0; 2]);
 }
@@ -85,7 +85,7 @@ fn a_faint_slow_component_is_mostly_seen() {
 }
 
 #[test]
-#[ignore = "long: .ci/run runs it in release mode"]
+#[ignore = "long: .ci/run runs it"]
 fn independent_draws_are_all_but_never_taken_for_too_few() {
     let too_few = |&seed: &u64| {
         let mut sink = Ess::new();

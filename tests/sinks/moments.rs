@@ -39,7 +39,7 @@ fn moments_are_accurate_at_any_offset_and_scale() {
 }
 
 #[test]
-#[ignore = "long: .ci/run runs it in release mode"]
+#[ignore = "long: .ci/run runs it"]
 fn moments_are_accurate_over_a_billion_draws() {
     check_accuracy(0.0, 1.0, 1_000_000_000);
     check_accuracy(1e4, 0.1, 1_000_000_000);

@@ -76,7 +76,7 @@ fn quantiles_match_the_stored_draws() {
 }
 
 #[test]
-#[ignore = "long: .ci/run runs it in release mode"]
+#[ignore = "long: .ci/run runs it"]
 fn quantiles_stay_accurate_in_long_runs() {
     assert!(
         all_are_accurate(&STREAMS, 200_000, 100) & all_are_accurate(&STREAMS[..2], 10_000_000, 10)

@@ -86,7 +86,7 @@ fn faults_are_flagged_and_health_is_not() {
 }
 
 #[test]
-#[ignore = "long: .ci/run runs it in release mode"]
+#[ignore = "long: .ci/run runs it"]
 fn faults_are_flagged_and_health_is_not_over_many_seeds() {
     check_alarms(1_000);
 }

@@ -139,7 +139,7 @@ fn min_ess_gives_the_right_sd() {
 }
 
 #[test]
-#[ignore = "long: .ci/run runs it in release mode"]
+#[ignore = "long: .ci/run runs it"]
 fn min_ess_gives_the_right_sd_over_many_seeds() {
     long_tails_give_the_right_sd(1_000);
 }

@@ -122,7 +122,7 @@ fn mutated_snapshots_are_refused_or_run() {
 }
 
 #[test]
-#[ignore = "long: .ci/run runs it in release mode"]
+#[ignore = "long: .ci/run runs it"]
 fn many_mutated_snapshots_are_refused_or_run() {
     fuzz(60_000);
 }

@@ -48,7 +48,7 @@ fn a_kernel_that_changes_mode_by_itself_needs_no_long_run() {
 }
 
 #[test]
-#[ignore = "long: .ci/run runs it in release mode"]
+#[ignore = "long: .ci/run runs it"]
 fn the_first_answers_have_honest_errors() {
     let first_miss = |seed| {
         let (kernel, mut summary) = (tempered![AdaptiveWalk::new(); 8], Summary::new());

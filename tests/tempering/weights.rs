@@ -41,7 +41,7 @@ fn the_weight_is_within_two_hundredths_in_eight_dimensions() {
 
 /// `Auto` finds the other mode by itself, and a walk does not.
 #[test]
-#[ignore = "long: .ci/run runs it in release mode"]
+#[ignore = "long: .ci/run runs it"]
 fn a_tempered_walk_does_as_well_in_eight_dimensions() {
     let kernel = tempered![AdaptiveWalk::new(); 12];
     assert_two_modes(survey(log_density::<f32, 8>, [20.0; 8], kernel, [40_000, 5_000_000], 1));
@@ -121,7 +121,7 @@ fn unknown_noise_is_answered_in_nearly_every_seed() {
 }
 
 #[test]
-#[ignore = "long: .ci/run runs it in release mode"]
+#[ignore = "long: .ci/run runs it"]
 fn spare_rungs_do_not_run_off_on_unknown_noise_and_too_few_are_refused() {
     assert!(answers_with_unknown_noise(0.01, || [const { AdaptiveWalk::new() }; 16]) >= 19);
     assert_eq!(answers_with_unknown_noise(0.01, || [const { AdaptiveWalk::new() }; 4]), 0);
@@ -162,7 +162,7 @@ fn new_data_are_followed() {
 }
 
 #[test]
-#[ignore = "long: .ci/run runs it in release mode"]
+#[ignore = "long: .ci/run runs it"]
 fn intervals_cover_the_weight() {
     let covers = |&seed: &u64| {
         let kernel = tempered![AdaptiveWalk::new(); 6];

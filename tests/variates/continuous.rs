@@ -153,7 +153,7 @@ fn a_missing_tail_is_seen() {
 }
 
 #[test]
-#[ignore = "long: .ci/run runs it in release mode"]
+#[ignore = "long: .ci/run runs it"]
 fn the_busiest_variates_fit_over_long_runs() {
     fn run<T: Float>() {
         let grid = Grid::of::<T>();

@@ -44,7 +44,7 @@ fn own_functions_are_accurate() {
 }
 
 #[test]
-#[ignore = "long: .ci/run runs it in release mode"]
+#[ignore = "long: .ci/run runs it"]
 fn own_functions_are_accurate_on_a_fine_grid() {
     check_own_functions(61);
 }
